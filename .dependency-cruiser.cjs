@@ -1,0 +1,24 @@
+// Which layer may import which. See docs/architecture.md.
+const LAYERS = {
+  plan: [],
+  compiler: ['plan/'],
+  engine: ['plan/errors'],
+  fallback: ['plan/'],
+  display: ['plan/'],
+  runtime: ['plan/', 'compiler/', 'engine/', 'fallback/'],
+  io: ['plan/', 'compiler/', 'engine/', 'fallback/', 'runtime/'],
+  frame: ['plan/', 'runtime/', 'io/', 'display/'],
+}
+
+module.exports = {
+  forbidden: [
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    ...Object.entries(LAYERS).map(([layer, allowed]) => ({
+      name: `${layer}-imports`,
+      severity: 'error',
+      from: { path: `^src/${layer}/` },
+      to: { path: '^src/', pathNot: [`${layer}/`, ...allowed].map((prefix) => `^src/${prefix}`) },
+    })),
+  ],
+  options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true },
+}

@@ -1,0 +1,111 @@
+import { join } from 'node:path'
+import { EngineError } from '../plan/errors.ts'
+import { native, type Pointer } from './native.ts'
+import { scratchFolder } from './scratch.ts'
+
+const SETTINGS = {
+  output_format_arrow_compression_method: 'none',
+  output_format_arrow_string_as_string: 1,
+  // A memory-mapped file that another program truncates would crash the process.
+  storage_file_read_method: 'pread',
+  session_timezone: 'UTC',
+  // Wide frames make long statements.
+  max_query_size: 2 ** 28,
+  max_ast_elements: 10_000_000,
+  max_expanded_ast_elements: 10_000_000,
+}
+
+const ARROW = 'ArrowStream'
+
+/** One connection to the embedded engine. It runs one statement at a time. */
+export class Connection {
+  readonly #handle: Pointer
+
+  constructor() {
+    const settings = Object.entries(SETTINGS).map(([name, value]) => `--${name}=${value}`)
+    const args = ['clickhouse', `--path=${join(scratchFolder(), 'engine')}`, ...settings]
+    const handle = native().dereference(native().call.chdb_connect([args.length, args]))
+    if (!handle) throw new EngineError('The engine did not start. Is the chdb package also in use in this process?')
+    this.#handle = handle
+  }
+
+  /** Runs a statement and gives its output. */
+  query(sql: string, format = ARROW): Buffer {
+    return this.#take(native().call.chdb_query_n(this.#statement(sql, format)), sql)
+  }
+
+  /** Like `query`, off the event loop. */
+  async queryAsync(sql: string, format = ARROW): Promise<Buffer> {
+    return this.#take(await native().offThread.chdb_query_n(this.#statement(sql, format)), sql)
+  }
+
+  /** Streams a result. Each chunk is a whole Arrow stream. */
+  async *stream(sql: string): AsyncGenerator<Buffer> {
+    const { call, offThread } = native()
+    const stream = await offThread.chdb_stream_query_n(this.#statement(sql, ARROW))
+    let running = false
+    try {
+      this.#check(native().text(call.chdb_result_error([stream])), sql)
+      for (;;) {
+        running = false
+        const chunk = this.#take(await offThread.chdb_stream_fetch_result([this.#handle, stream]), sql)
+        if (chunk.length === 0) return
+        running = true
+        yield chunk
+      }
+    } finally {
+      if (running) call.chdb_stream_cancel_query([this.#handle, stream])
+      call.chdb_destroy_query_result([stream])
+    }
+  }
+
+  /**
+   * Runs an `INSERT` on exactly one Arrow stream, because the engine silently drops a second one.
+   * It also fills columns whose names do not match with defaults, so callers name both sides from one list.
+   */
+  insert(sql: string, arrow: Uint8Array): void {
+    const { call, text } = native()
+    const stream = call.chdb_stream_insert_n(this.#statement(sql, ARROW))
+    let result: Pointer | undefined
+    let refusal: string | undefined
+    try {
+      refusal = text(call.chdb_stream_insert_error([stream]))
+      if (refusal === undefined) {
+        call.chdb_stream_append([stream, Buffer.from(arrow.buffer, arrow.byteOffset, arrow.length), arrow.length])
+        result = call.chdb_stream_done([stream])
+      }
+    } finally {
+      call.chdb_destroy_insert_stream([stream])
+    }
+    if (result) this.#take(result, sql)
+    this.#check(refusal, sql)
+  }
+
+  #statement(sql: string, format: string): unknown[] {
+    const bytes = Buffer.from(sql)
+    return [this.#handle, bytes, bytes.length, format, format.length]
+  }
+
+  /** Copies a result out of the engine and frees it. */
+  #take(result: Pointer, sql: string): Buffer {
+    const { call, text, view } = native()
+    try {
+      this.#check(text(call.chdb_result_error([result])), sql)
+      const length = call.chdb_result_length([result])
+      // Never pooled: Arrow reads 64-bit values in place, which needs an aligned start.
+      const bytes = Buffer.allocUnsafeSlow(length)
+      if (length > 0) view(call.chdb_result_buffer([result]), length).copy(bytes)
+      return bytes
+    } finally {
+      call.chdb_destroy_query_result([result])
+    }
+  }
+
+  #check(error: string | undefined, sql: string): void {
+    if (!error) return
+    // Output of a query that failed part-way would leak into the next result.
+    const { call } = native()
+    call.chdb_destroy_query_result([call.chdb_query_n(this.#statement('SELECT 1', 'CSV'))])
+    throw new EngineError(error, { sql })
+  }
+}

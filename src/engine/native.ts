@@ -1,0 +1,90 @@
+import { createRequire } from 'node:module'
+import { isMainThread } from 'node:worker_threads'
+import type { JsExternal } from 'ffi-rs'
+import { EngineError } from '../plan/errors.ts'
+
+/** A pointer owned by the engine. */
+export type Pointer = JsExternal
+
+const SUPPORTED = 'clickframe runs on macOS and on Linux with glibc, x64 or arm64'
+
+/** Says why the engine cannot run on a system, or nothing when it can. */
+export function unsupportedReason(platform: string, arch: string, hasGlibc: boolean): string | undefined {
+  if (platform === 'win32') return `${SUPPORTED}. On Windows, run it inside WSL.`
+  if (platform === 'linux' && !hasGlibc) return `${SUPPORTED}. Alpine uses musl: use an image such as node:22-slim.`
+  const known = ['linux', 'darwin'].includes(platform) && ['x64', 'arm64'].includes(arch)
+  return known ? undefined : `${SUPPORTED}, not on ${platform} ${arch}.`
+}
+
+function hasGlibc(): boolean {
+  const report = process.report.getReport() as { header: { glibcVersionRuntime?: string } }
+  return report.header.glibcVersionRuntime !== undefined
+}
+
+// The chdb addon returns strings, which cannot carry Arrow, so we call the C API of its library.
+function bind() {
+  if (!isMainThread) throw new EngineError('clickframe cannot run in a worker thread. Use a child process.')
+  const require = createRequire(import.meta.url)
+  let ffi: typeof import('ffi-rs')
+  try {
+    ffi = require('ffi-rs')
+    ffi.open({ library: 'chdb', path: require('chdb/libchdb').libchdbPath() })
+  } catch (cause) {
+    const reason = unsupportedReason(process.platform, process.arch, hasGlibc())
+    throw new EngineError(reason ?? 'The chdb library did not load. Reinstall with optional dependencies.', { cause })
+  }
+  const { External, I32, StringArray, U8Array, U64, Void, String: Text } = ffi.DataType
+  const fn = <R extends import('ffi-rs').DataType>(retType: R, ...paramsType: import('ffi-rs').FieldType[]) => ({
+    library: 'chdb',
+    retType,
+    paramsType,
+  })
+  const statement = fn(External, External, U8Array, U64, Text, U64)
+  const fetch = fn(External, External, External)
+  const call = ffi.define({
+    chdb_set_signal_handlers_enabled: fn(Void, I32),
+    chdb_connect: fn(External, I32, StringArray),
+    chdb_query_n: statement,
+    chdb_stream_query_n: statement,
+    chdb_stream_fetch_result: fetch,
+    chdb_stream_cancel_query: fn(Void, External, External),
+    chdb_stream_insert_n: statement,
+    chdb_stream_append: fn(I32, External, U8Array, U64),
+    chdb_stream_done: fn(External, External),
+    chdb_stream_insert_error: fn(External, External),
+    chdb_destroy_insert_stream: fn(Void, External),
+    chdb_result_error: fn(External, External),
+    chdb_result_length: fn(U64, External),
+    chdb_result_buffer: fn(External, External),
+    chdb_destroy_query_result: fn(Void, External),
+  })
+  const offThread = ffi.define({
+    chdb_query_n: { ...statement, runInNewThread: true as const },
+    chdb_stream_query_n: { ...statement, runInNewThread: true as const },
+    chdb_stream_fetch_result: { ...fetch, runInNewThread: true as const },
+  })
+  // The engine's own handlers would swallow Ctrl-C.
+  call.chdb_set_signal_handlers_enabled([0])
+  return {
+    call,
+    offThread,
+    /** Follows a pointer to a pointer. */
+    dereference: (pointer: Pointer): Pointer | undefined =>
+      ffi.isNullPointer(pointer) ? undefined : ffi.restorePointer({ retType: [External], paramsValue: [pointer] })[0],
+    /** Reads a C string. */
+    text: (pointer: Pointer): string | undefined =>
+      ffi.isNullPointer(pointer)
+        ? undefined
+        : ffi.restorePointer({ retType: [Text], paramsValue: ffi.wrapPointer([pointer]) })[0],
+    /** A view of engine memory, valid until its result is destroyed. */
+    view: ffi.createExternalBuffer,
+  }
+}
+
+let bound: ReturnType<typeof bind> | undefined
+
+/** The engine's C functions, loaded on first use. */
+export function native(): ReturnType<typeof bind> {
+  bound ??= bind()
+  return bound
+}

@@ -1,0 +1,233 @@
+// Lining frames up: by their rows when they share them, otherwise by label or by position.
+import { commonDType, holdsNumbers, promote, sameDType } from '../../plan/dtypes.ts'
+import { ValueError } from '../../plan/errors.ts'
+import { derive, lookup, sameExpr, sameExprs } from '../../plan/expr.ts'
+import { exprsOf, type Frame, type Level, labelsOf, mapColumns, matched } from '../../plan/frame.ts'
+import { rowCount } from '../../plan/functions/aggregates.ts'
+import { allowGaps, cast, converted, decoded } from '../../plan/functions/cast.ts'
+import { identical } from '../../plan/functions/compare.ts'
+import {
+  allOf,
+  asKey,
+  holds,
+  isMissing,
+  isTrue,
+  not,
+  onlyWhere,
+  orElse,
+  type Probe,
+  TRUE,
+} from '../../plan/functions/logic.ts'
+import type { Expr, Join, KeyPairs, Link, Relation, Rows } from '../../plan/nodes.ts'
+import { group, isOptional, isSubsetOf, join, joinColumn, perGroup } from '../../plan/relation.ts'
+import { sameScalar } from '../../plan/scalars.ts'
+import type { DType } from '../../plan/value.ts'
+import { inSourceOrder, numberingOf, position, sameRows } from '../../plan/window.ts'
+import { count, exists } from '../../runtime/look.ts'
+
+export const probeOf =
+  ({ rows }: { rows: Rows }): Probe =>
+  (condition) =>
+    exists(rows.relation, condition)
+
+/** Like `cast`, for an expression that may be NULL whatever its dtype. */
+export function castKeepingNulls(expr: Expr, to: DType): Expr {
+  const values = to.kind === 'category' ? expr : decoded(expr)
+  return holdsNumbers(values.dtype) && holdsNumbers(to) && to.kind !== 'bool' ? converted(values, to) : cast(values, to)
+}
+
+/** Two keys in one dtype, ready to be joined on. */
+export function keyPair(left: Expr, right: Expr): readonly [Expr, Expr] {
+  if (sameDType(left.dtype, right.dtype)) return [asKey(left), asKey(right)]
+  const [x, y] = [decoded(left), decoded(right)]
+  const [a, b] = [x.dtype, y.dtype]
+  if (
+    a.kind === b.kind &&
+    (a.storage === b.storage || a.kind === 'datetime') &&
+    a.kind !== 'timedelta' &&
+    a.kind !== 'typed'
+  )
+    return [asKey(x), asKey(y)]
+  const dtype = holdsNumbers(a) && holdsNumbers(b) ? promote(a, b) : commonDType([a, b])
+  return [asKey(castKeepingNulls(x, dtype)), asKey(castKeepingNulls(y, dtype))]
+}
+
+export function keyPairs(left: readonly Expr[], right: readonly Expr[]): KeyPairs {
+  return left.map((expr, i) => keyPair(expr, right[i]))
+}
+
+/** Tells from the plan alone that no two rows agree on all of `exprs`. */
+function surelyUnique(relation: Relation, exprs: readonly Expr[]): boolean {
+  const numbersRows = (expr: Expr) => isSubsetOf(relation, numberingOf(expr)?.rows.relation as Relation)
+  return exprs.some(numbersRows) || relation.key.every((key) => exprs.some((expr) => sameExpr(expr, key)))
+}
+
+export function isUnique(relation: Relation, exprs: readonly Expr[]): boolean {
+  if (surelyUnique(relation, exprs)) return true
+  const groups = group(relation, exprs.map(asKey))
+  return !exists(groups, holds(perGroup(groups, rowCount()), '>', 1))
+}
+
+export const hasUniqueIndex = (frame: Frame): boolean => isUnique(frame.rows.relation, exprsOf(frame.index))
+
+/** Tells from the plan alone that the labels are unique and rise with the rows. */
+export function surelyIncreasing({ rows, index }: Frame): boolean {
+  const numbered = index.length === 1 && numberingOf(index[0].expr)?.rows
+  if (numbered)
+    return (
+      isSubsetOf(rows.relation, numbered.relation) &&
+      (numbered.order === rows.order || (inSourceOrder(numbered) && inSourceOrder(rows)))
+    )
+  const leads = index.every(
+    (level, i) => rows.order[i]?.expr === level.expr && !rows.order[i].descending && !rows.order[i].missingFirst,
+  )
+  return leads && surelyUnique(rows.relation, exprsOf(index))
+}
+
+const sameLabels = (a: Frame, b: Frame): boolean => a.index === b.index || sameExprs(exprsOf(a.index), exprsOf(b.index))
+
+/** The same rows under the same labels, so that expressions of one are valid in the other. */
+export const sharesRows = (a: Frame, b: Frame): boolean => sameRows(a.rows, b.rows) && sameLabels(a, b)
+
+/** The values of `exprs` over `source`, put beside the `target` rows at the same positions. The lengths must be equal. */
+export function byPosition(target: Rows, source: Rows, exprs: readonly Expr[]): Expr[] {
+  if (sameRows(target, source)) return [...exprs]
+  const link = { table: source.relation, on: [[position(target), position(source)] as const] }
+  return exprs.map((expr) => derive(expr, (value) => matched(lookup(link, value), value.nullable)))
+}
+
+/** The same labels in the same order. */
+export function indexesEqual(a: Frame, b: Frame): boolean {
+  if (sharesRows(a, b)) return true
+  if (a.index.length !== b.index.length || count(a.rows.relation) !== count(b.rows.relation)) return false
+  const theirs = byPosition(a.rows, b.rows, exprsOf(b.index))
+  return !exists(
+    a.rows.relation,
+    not(allOf(a.index.map((level, i) => identical(decoded(level.expr), decoded(theirs[i]))))),
+  )
+}
+
+/** Expressions over a link's table, as pandas reindexes them: with gaps, and so perhaps a new dtype, where no row is found. */
+export function linked(rows: Rows, link: Link, exprs: readonly Expr[]): Expr[] {
+  const hasGaps = () => exists(rows.relation, isMissing(lookup(link, TRUE)))
+  return exprs.map((expr) =>
+    allowGaps(
+      derive(expr, (value) => lookup(link, value)),
+      hasGaps,
+    ),
+  )
+}
+
+/** The levels of `target` that the levels of `other` stand for: all of them in order, or some of them by name. */
+function matchingLevels(target: Frame, other: Frame): readonly Level[] {
+  const byName = other.index.map(({ label }) =>
+    target.index.find((level) => label !== null && sameScalar(level.label, label)),
+  )
+  if (target.index.length > 1 && byName.every((level) => level !== undefined)) return byName
+  if (target.index.length === other.index.length) return target.index
+  throw new ValueError('cannot join with no overlapping index names')
+}
+
+/** The conditions that pick `subset` from `whole`, when plain filters are all that lies between. */
+function filtersBetween(subset: Relation, whole: Relation): Expr[] | undefined {
+  const conditions: Expr[] = []
+  for (let step = subset; step !== whole; step = step.input) {
+    if (step.kind !== 'filter' || step.condition.weight > 0 || step.condition.throws) return undefined
+    conditions.push(isTrue(step.condition))
+  }
+  return conditions
+}
+
+/** The columns of `other` on the rows of `target`, matched by label. */
+export function reindexedLike(target: Frame, other: Frame): Frame {
+  const onTarget = (exprs: readonly Expr[]): Frame => ({
+    ...mapColumns(other, (_, __, i) => exprs[i]),
+    rows: target.rows,
+    index: target.index,
+  })
+  const exprs = exprsOf(other.columns)
+  if (sharesRows(target, other)) return onTarget(exprs)
+  if (!hasUniqueIndex(other)) {
+    if (!indexesEqual(target, other)) throw new ValueError('cannot reindex on an axis with duplicate labels')
+    return onTarget(byPosition(target.rows, other.rows, exprs))
+  }
+  if (sameLabels(target, other)) {
+    if (isSubsetOf(target.rows.relation, other.rows.relation)) return onTarget(exprs)
+    const isPlain = (expr: Expr) => expr.kind !== 'deferred' && expr.weight === 0 && !expr.throws
+    const conditions =
+      exprs.every(isPlain) &&
+      surelyUnique(target.rows.relation, exprsOf(target.index)) &&
+      filtersBetween(other.rows.relation, target.rows.relation)
+    if (conditions) {
+      const found = allOf(conditions)
+      return onTarget(
+        exprs.map((expr) => allowGaps(onlyWhere(found, expr), () => exists(target.rows.relation, not(found)))),
+      )
+    }
+  }
+  const link = {
+    table: other.rows.relation,
+    on: keyPairs(exprsOf(matchingLevels(target, other)), exprsOf(other.index)),
+  }
+  return onTarget(linked(target.rows, link, exprs))
+}
+
+/** A function that brings expressions from one side into a join, with gaps where that side has no row. */
+export function sideOf(relation: Join, side: 'left' | 'right'): (expr: Expr) => Expr {
+  const hasGaps = () => isOptional(relation, side) && exists(relation, lacks(relation, side))
+  return (expr) => allowGaps(joinColumn(relation, side, expr), hasGaps)
+}
+
+/** True for the rows of a join that have nothing from one side. */
+export const lacks = (relation: Join, side: 'left' | 'right'): Expr => isMissing(joinColumn(relation, side, TRUE))
+
+/** A key that both sides of a join have, from whichever side has the row. */
+export function sharedKey(relation: Join, left: Expr, right: Expr): Expr {
+  const dtype = commonDType([left.dtype, right.dtype])
+  const [x, y] = [cast(left, dtype), cast(right, dtype)]
+  if (!isOptional(relation, 'left')) return joinColumn(relation, 'left', x)
+  if (!isOptional(relation, 'right')) return joinColumn(relation, 'right', y)
+  return matched(orElse(joinColumn(relation, 'left', x), joinColumn(relation, 'right', y)), x.nullable || y.nullable)
+}
+
+/** The order of one side's rows, seen from the join. */
+export function orderIn(relation: Join, side: 'left' | 'right', { order }: Rows): Rows['order'] {
+  return order.map((key) => ({ ...key, expr: joinColumn(relation, side, key.expr) }))
+}
+
+/** Two frames on the same rows, under the union or intersection of their labels. A union is sorted unless the labels are equal. */
+export function aligned(
+  a: Frame,
+  b: Frame,
+  how: 'outer' | 'inner' | 'left' | 'right' = 'outer',
+  sort = how === 'outer',
+): [Frame, Frame] {
+  if (sharesRows(a, b)) return [a, { ...b, rows: a.rows, index: a.index }]
+  if (a.index.length !== b.index.length)
+    return a.index.length > b.index.length ? [a, reindexedLike(a, b)] : [reindexedLike(b, a), b]
+  if (!(surelyIncreasing(a) && surelyIncreasing(b) && sort && !a.index[0].freq) && indexesEqual(a, b)) {
+    const exprs = byPosition(a.rows, b.rows, exprsOf(b.columns))
+    return [a, { ...mapColumns(b, (_, __, i) => exprs[i]), rows: a.rows, index: a.index }]
+  }
+  const relation = join(a.rows.relation, b.rows.relation, how, keyPairs(exprsOf(a.index), exprsOf(b.index)))
+  const names = labelsOf(b.index)
+  const index = a.index.map((level, i) => ({
+    label: how === 'right' ? names[i] : how === 'left' || sameScalar(level.label, names[i]) ? level.label : null,
+    expr: sharedKey(relation, level.expr, b.index[i].expr),
+    range: level.range && b.index[i].range,
+  }))
+  const sides = [orderIn(relation, 'left', a.rows), orderIn(relation, 'right', b.rows)]
+  const rows = {
+    relation,
+    order: [
+      ...(sort ? index.map(({ expr }) => ({ expr })) : []),
+      ...(how === 'right' ? sides.reverse() : sides).flat(),
+    ],
+  }
+  const bring = (frame: Frame, side: 'left' | 'right'): Frame => ({
+    ...mapColumns(frame, sideOf(relation, side)),
+    rows,
+    index,
+  })
+  return [bring(a, 'left'), bring(b, 'right')]
+}

@@ -1,0 +1,207 @@
+// Users' arrays, Series and dtype names as parts of a plan.
+import { categoryOf, FLOAT64, floatOf, intOf, isObject, MIXED, objectOf, parseDType } from '../../plan/dtypes.ts'
+import { ValueError } from '../../plan/errors.ts'
+import { deferred, operand, retyped } from '../../plan/expr.ts'
+import {
+  exprsOf,
+  type Filled,
+  type Frame,
+  frameOfVectors,
+  type Header,
+  type Label,
+  mapColumns,
+  PLAIN_HEADER,
+} from '../../plan/frame.ts'
+import { cast, decoded } from '../../plan/functions/cast.ts'
+import { asKey, isPresent } from '../../plan/functions/logic.ts'
+import { numberIn } from '../../plan/functions/mixed.ts'
+import { fits, inferVector, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
+import type { Expr, Relation, Rows, SortKey } from '../../plan/nodes.ts'
+import { filter, group } from '../../plan/relation.ts'
+import { isTuple, keyOf, repr } from '../../plan/scalars.ts'
+import type { DType, Scalar, Vector } from '../../plan/value.ts'
+import { sameRows } from '../../plan/window.ts'
+import { count, fetch } from '../../runtime/look.ts'
+import { byPosition, reindexedLike } from './align.ts'
+import { isListLike } from './args.ts'
+import { frameOf, isDataFrame, isHandle, isSeries } from './handle.ts'
+import { headerFrom, labelsFrom } from './labels.ts'
+
+/** Categories and their order. Without categories, they come from the data. */
+export class CategoricalDtype {
+  readonly name = 'category'
+
+  constructor(
+    readonly values: Vector | undefined,
+    readonly ordered: boolean,
+  ) {
+    const categories = values ? scalarsOf(values) : []
+    if (categories.includes(null)) throw new ValueError('Categorical categories cannot be null')
+    if (new Set(categories.map(keyOf)).size < categories.length)
+      throw new ValueError('Categorical categories must be unique')
+  }
+
+  toString(): string {
+    return this.name
+  }
+}
+
+/** A dtype as users name it. */
+export type DTypeLike = string | CategoricalDtype
+
+const TYPED_ARRAYS: Readonly<Record<string, DType>> = {
+  Float64Array: FLOAT64,
+  Float32Array: floatOf(32),
+  BigInt64Array: intOf(64),
+  BigUint64Array: intOf(64, false),
+  ...Object.fromEntries(
+    [8, 16, 32].flatMap((bits) => [
+      [`Int${bits}Array`, intOf(bits)],
+      [`Uint${bits}Array`, intOf(bits, false)],
+    ]),
+  ),
+}
+
+/** Copies a list of values. A Series or Index is fetched. */
+export function toVector(values: Iterable<unknown>): Vector {
+  if (isDataFrame(values)) throw new ValueError('Data must be 1-dimensional')
+  if (isHandle(values)) {
+    const { rows, columns } = frameOf(values)
+    const { vectors } = fetch(rows, exprsOf(columns))
+    return vectors.length === 1 ? vectors[0] : vectorOf(labelsFrom(vectors), MIXED)
+  }
+  if (ArrayBuffer.isView(values)) return vectorOf(Array.from(values, toScalar), TYPED_ARRAYS[values.constructor.name])
+  return inferVector(Array.isArray(values) ? values : [...values])
+}
+
+/** The values of a list, Series or Index. Unlike a vector, it keeps each one's own type. */
+export function toScalars(values: Iterable<unknown>): Scalar[] {
+  return isHandle(values) ? scalarsOf(toVector(values)) : Array.from(values, toScalar)
+}
+
+/** Like `toVector`, in the dtype asked for when every value fits it. Otherwise `convertTo` must follow. */
+export function toVectorAs(values: Iterable<unknown>, spec: DTypeLike | undefined): Vector {
+  if (typeof spec !== 'string' || spec === 'category') return toVector(values)
+  const list = isHandle(values) ? values : [...values]
+  const dtype = parseDType(spec)
+  const scalars = toScalars(list)
+  if (dtype !== MIXED) return scalars.every((value) => fits(value, dtype)) ? vectorOf(scalars, dtype) : toVector(list)
+  const present = scalars.filter((value) => value !== null)
+  const inferred = vectorOf(present).dtype
+  const held = present.every((value) => fits(value, objectOf(inferred))) ? inferred : MIXED
+  return vectorOf(scalars, objectOf(held, Array.isArray(list) && list.some(Number.isNaN) ? 'NaN' : 'None'))
+}
+
+/** A list as a frame whose columns are index levels. Arrays in it are tuples, and make several levels. */
+export function toLevels(labels: Iterable<unknown>): Frame {
+  if (isHandle(labels) && !isDataFrame(labels)) return frameOf(labels)
+  const list = ArrayBuffer.isView(labels) ? labels : [...labels]
+  const [first] = list
+  if (
+    !Array.isArray(first) ||
+    !Array.isArray(list) ||
+    !list.every((item) => isTuple(item) && item.length === first.length)
+  ) {
+    return frameOfVectors([{ label: null, vector: toVector(list) }])
+  }
+  return frameOfVectors(
+    first.map(
+      (_, level): Filled => ({ label: null, vector: inferVector(list.map((item) => (item as unknown[])[level])) }),
+    ),
+  )
+}
+
+/** A list or Index as column labels. */
+export function toHeader(labels: Iterable<unknown>): { labels: Label[]; header: Header } {
+  const { rows, columns } = toLevels(labels)
+  const isPlain = !isHandle(labels) && columns.length === 1
+  return {
+    labels: labelsFrom(fetch(rows, exprsOf(columns)).vectors),
+    header: isPlain ? PLAIN_HEADER : headerFrom(columns),
+  }
+}
+
+/** The keys that order values as pandas does. Among mixed values, numbers come first. */
+export function sortKeys(expr: Expr, descending = false, missingFirst = false): SortKey[] {
+  const key = { expr, descending, missingFirst }
+  if (expr.kind === 'deferred' && !expr.settled) return [key]
+  if (expr.dtype.kind !== 'mixed') return [key]
+  return [
+    { expr: isPresent(expr), descending: !missingFirst },
+    { expr: numberIn(expr), descending, missingFirst: descending },
+    key,
+  ]
+}
+
+/** The distinct values that are not missing, in ascending order. */
+export function distinctSorted(relation: Relation, expr: Expr): Vector {
+  const groups = group(expr.nullable ? filter(relation, isPresent(expr)) : relation, [asKey(expr)])
+  return fetch({ relation: groups, order: sortKeys(groups.key[0]) }, groups.key).vectors[0]
+}
+
+/** `astype` for one column. */
+export function convertTo(relation: Relation, expr: Expr, spec: DTypeLike): Expr {
+  if (spec instanceof CategoricalDtype || spec === 'category') {
+    const { values, ordered } = spec === 'category' ? { values: undefined, ordered: undefined } : spec
+    if (values) return cast(expr, categoryOf(scalarsOf(values), values.dtype, ordered))
+    return deferred(() => {
+      const { dtype } = expr
+      if (dtype.kind === 'category') return retyped(expr, { ...dtype, ordered: ordered ?? dtype.ordered })
+      const categories = distinctSorted(relation, expr)
+      return cast(expr, categoryOf(scalarsOf(categories), categories.dtype, ordered))
+    }, expr.weight)
+  }
+  if (typeof spec !== 'string') throw new TypeError(`Cannot interpret ${repr(spec)} as a data type`)
+  const dtype = parseDType(spec)
+  if (dtype !== MIXED) return cast(expr, dtype)
+  const values = decoded(expr)
+  return isObject(values.dtype) ? values : retyped(values, objectOf(values.dtype, values.dtype.na))
+}
+
+export function convertFrame(frame: Frame, spec: DTypeLike | undefined): Frame {
+  return spec === undefined ? frame : mapColumns(frame, (expr) => convertTo(frame.rows.relation, expr, spec))
+}
+
+const wrongLength = (given: number, wanted: number) =>
+  new ValueError(`Length of values (${given}) does not match length of index (${wanted})`)
+
+/** The columns of `source` beside `rows`, by position. */
+export function positional(
+  rows: Rows,
+  source: Frame,
+  mismatch: (given: number, wanted: number) => Error = wrongLength,
+): Expr[] {
+  if (!sameRows(rows, source.rows)) {
+    const [given, wanted] = [count(source.rows.relation), count(rows.relation)]
+    if (given !== wanted) throw mismatch(given, wanted)
+  }
+  return byPosition(rows, source.rows, exprsOf(source.columns))
+}
+
+/** A list, Index or Series as a frame of one column, with nothing fetched. */
+export function toColumn(values: Iterable<unknown>): Frame {
+  if (isHandle(values) && !isDataFrame(values) && frameOf(values).columns.length === 1) return frameOf(values)
+  return frameOfVectors([{ label: null, vector: toVector(values) }])
+}
+
+/** A value for each row of a frame: a Series by label, a list or Index by position, and anything else as a constant. */
+export function valuesFor(frame: Frame, value: unknown, mismatch?: (given: number, wanted: number) => Error): Expr {
+  if (isSeries(value)) return reindexedLike(frame, frameOf(value)).columns[0].expr
+  return isListLike(value) ? positional(frame.rows, toColumn(value), mismatch)[0] : operand(toScalar(value))
+}
+
+/** pandas calls a function given in place of a value with the frame itself. */
+export function resolved(value: unknown, handle: unknown): unknown {
+  if (typeof value !== 'function') return value
+  // A method of ours in this place is a column that was hidden by its name.
+  return Object.getPrototypeOf(value) === Function.prototype || value.constructor !== Function
+    ? value(handle)
+    : toScalar(value)
+}
+
+/** An array that also answers to NumPy's `tolist`. */
+export type ValueArray<T> = T[] & { tolist(): T[] }
+
+export function valueArray<T>(values: T[]): ValueArray<T> {
+  return Object.defineProperty(values, 'tolist', { value: () => [...values] }) as ValueArray<T>
+}

@@ -1,0 +1,74 @@
+// The public types. Each topic merges its methods into one of these interfaces, next to its own code.
+import type { TypedScalar } from '../../plan/value.ts'
+
+/** A cell as users get it. This is the boundary where types end: a cell's type is known only at run time. */
+// biome-ignore lint/suspicious/noExplicitAny: see above
+export type Cell = any
+
+/** A value as users give it. */
+export type Value = string | number | bigint | boolean | Date | TypedScalar | object | null | undefined
+
+/** A row or column label. On an axis with several levels it is an array. */
+export type Key = string | number | bigint | boolean | Date | TypedScalar | null | readonly Key[]
+export type Keys = Key | readonly Key[] | Index
+
+export type Axis = 0 | 1 | 'index' | 'columns' | 'rows'
+export type Dict<T = Value> = Readonly<Record<string, T>> | ReadonlyMap<Cell, T>
+
+export interface Inplace {
+  /** Repoints this handle at the result. Frames derived from it earlier do not change. */
+  inplace?: boolean
+}
+
+declare const MASK: unique symbol
+declare const VALUE: unique symbol
+type MaskKey = symbol & { readonly [MASK]: true }
+
+/** What DataFrame, Series and Index all have. */
+export interface CommonApi {
+  /** Differs between handles, so that a test's deep equality cannot take two frames for the same. */
+  readonly $id: number
+}
+
+/** What DataFrame and Series both have. */
+export interface NDFrameApi extends CommonApi {
+  [mask: MaskKey]: this
+}
+
+export interface DataFrameApi extends NDFrameApi {
+  readonly ndim: 2
+}
+
+export interface SeriesApi extends NDFrameApi {
+  readonly ndim: 1
+}
+
+export interface IndexApi extends CommonApi {
+  readonly ndim: 1
+  [mask: MaskKey]: this
+}
+
+export type AnyRow = Record<string, Cell>
+export type Columns<Row> = {
+  [Name in keyof Row]: 0 extends 1 & Row[Name] ? Series : Row[Name] extends boolean ? Mask : Series<Row[Name]>
+}
+
+/** A table with labelled rows and columns. */
+export type DataFrame<Row = AnyRow> = DataFrameApi & Columns<Row>
+/** One column with labelled rows. */
+export type Series<T = Cell> = SeriesApi & { readonly [VALUE]?: T; [label: string]: Cell }
+/** The labels of an axis. */
+export type Index = IndexApi & { readonly [position: number]: Cell }
+/** A boolean Series, which selects rows as `df[mask]`. */
+export type Mask = Series<boolean> & MaskKey
+
+/** The result of a test on each value. */
+export type Tested<Self> = Self extends { ndim: 2 }
+  ? DataFrame
+  : Self extends { readonly [VALUE]?: unknown; loc: unknown }
+    ? Mask
+    : Index & MaskKey
+/** The result of a call that keeps the shape and may change the dtypes. */
+export type Mapped<Self> = Self extends { ndim: 2 } ? Self : Self extends { loc: unknown } ? Series : Index
+/** The result of a reduction: a Series for a DataFrame, a value for a Series. */
+export type Reduced<Self> = Self extends { ndim: 2 } ? Series : Cell

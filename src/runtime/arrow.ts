@@ -1,0 +1,146 @@
+// Vectors to and from Arrow, in the engine's storage types.
+import {
+  Vector as Chunks,
+  type Data,
+  type DataType,
+  Float32,
+  Float64,
+  Int,
+  makeData,
+  Table,
+  Timestamp,
+  TimeUnit,
+  Type,
+  Uint8,
+  Utf8,
+} from 'apache-arrow'
+import { narrowInteger } from '../plan/scalars.ts'
+import { fromStored, toStored } from '../plan/storage.ts'
+import type { DType, Scalar, Stored, Vector } from '../plan/value.ts'
+
+type Reader = (row: number) => Stored
+
+const bit = (bits: ArrayLike<number>, position: number): boolean => (bits[position >> 3] & (1 << (position & 7))) !== 0
+
+function readerOf(chunk: Data, dtype: DType): Reader {
+  const { values, valueOffsets, offset } = chunk
+  if (chunk.typeId === Type.Bool) return (row) => bit(values, offset + row)
+  if (valueOffsets) {
+    const bytes = Buffer.from(values.buffer, values.byteOffset, values.length)
+    return (row) => bytes.toString('utf8', Number(valueOffsets[row]), Number(valueOffsets[row + 1]))
+  }
+  if (!(values instanceof BigInt64Array) || dtype.kind !== 'int') return (row) => values[row]
+  // Most integers are small, and reading their halves makes no BigInt.
+  const halves = new Int32Array(values.buffer, values.byteOffset, values.length * 2)
+  return (row) => {
+    const high = halves[2 * row + 1]
+    return Math.abs(high) < 0x1fffff ? high * 2 ** 32 + (halves[2 * row] >>> 0) : narrowInteger(values[row])
+  }
+}
+
+/** A fetched column. Values are decoded as they are read. */
+export class ArrowVector implements Vector {
+  readonly length: number
+  // The chunk last read, since most reads are sequential.
+  #start = 0
+  #stop = 0
+  #read: Reader = () => 0
+  #isNull: ((row: number) => boolean) | undefined
+
+  constructor(
+    readonly chunks: Chunks,
+    readonly dtype: DType,
+  ) {
+    this.length = chunks.length
+  }
+
+  get hasMissing(): boolean {
+    return this.chunks.nullCount > 0
+  }
+
+  get(row: number): Scalar {
+    if (row < this.#start || row >= this.#stop) this.#seek(row)
+    const local = row - this.#start
+    return this.#isNull?.(local) ? null : fromStored(this.#read(local), this.dtype)
+  }
+
+  slice(start: number, stop: number): Vector {
+    return new ArrowVector(this.chunks.slice(start, stop), this.dtype)
+  }
+
+  #seek(row: number): void {
+    let start = 0
+    for (const chunk of this.chunks.data) {
+      if (row < start + chunk.length) {
+        this.#start = start
+        this.#stop = start + chunk.length
+        this.#read = readerOf(chunk, this.dtype)
+        this.#isNull = chunk.nullCount > 0 ? (local) => !bit(chunk.nullBitmap, chunk.offset + local) : undefined
+        return
+      }
+      start += chunk.length
+    }
+    throw new RangeError(`Row ${row} is outside a column of ${this.length}`)
+  }
+}
+
+const UNITS = { s: TimeUnit.SECOND, ms: TimeUnit.MILLISECOND, us: TimeUnit.MICROSECOND, ns: TimeUnit.NANOSECOND }
+
+function arrowType(dtype: DType): DataType {
+  if (dtype.kind === 'datetime') return new Timestamp(UNITS[dtype.unit], 'UTC')
+  const [, unsigned, bits] = /^(U?)Int(\d+)$/.exec(dtype.storage) ?? []
+  if (bits) return new Int(!unsigned, Number(bits) as 8 | 16 | 32 | 64)
+  return { Bool: new Uint8(), Float32: new Float32(), Float64: new Float64() }[dtype.storage] ?? new Utf8()
+}
+
+// Keeps a chunk's text far below the 2 GB that its offsets can address.
+const CHUNK_ROWS = 65_536
+
+function encodeChunk(vector: Vector, start: number, length: number, type: DataType): Data {
+  const nullBitmap = new Uint8Array(Math.ceil(length / 8))
+  const stored: (Stored | null)[] = new Array(length)
+  let nullCount = 0
+  for (let row = 0; row < length; row++) {
+    stored[row] = toStored(vector.get(start + row), vector.dtype)
+    if (stored[row] === null) nullCount++
+    else nullBitmap[row >> 3] |= 1 << (row & 7)
+  }
+  const common = { length, nullBitmap, nullCount }
+  if (type instanceof Utf8) return makeData({ type, ...common, ...encodeText(stored as (string | null)[]) })
+  const data = new type.ArrayType(length)
+  const isWide = data instanceof BigInt64Array || data instanceof BigUint64Array
+  const halves = isWide && new Int32Array(data.buffer)
+  stored.forEach((value, row) => {
+    if (value === null) return
+    if (!halves || typeof value === 'bigint') data[row] = isWide ? value : Number(value)
+    else {
+      halves[2 * row] = value as number
+      halves[2 * row + 1] = Math.floor((value as number) / 2 ** 32)
+    }
+  })
+  return makeData({ type: type as Int, ...common, data })
+}
+
+function encodeText(texts: readonly (string | null)[]): { valueOffsets: Int32Array; data: Uint8Array } {
+  const valueOffsets = new Int32Array(texts.length + 1)
+  // No UTF-16 unit takes more than three bytes.
+  const bytes = Buffer.allocUnsafe(3 * texts.reduce((sum, text) => sum + (text?.length ?? 0), 0))
+  texts.forEach((text, row) => {
+    valueOffsets[row + 1] = valueOffsets[row] + (text ? bytes.write(text, valueOffsets[row]) : 0)
+  })
+  return { valueOffsets, data: bytes.subarray(0, valueOffsets[texts.length]) }
+}
+
+export function toChunks(vector: Vector): Chunks {
+  if (vector instanceof ArrowVector) return vector.chunks
+  const type = arrowType(vector.dtype)
+  const chunks: Data[] = []
+  for (let start = 0; start === 0 || start < vector.length; start += CHUNK_ROWS) {
+    chunks.push(encodeChunk(vector, start, Math.min(CHUNK_ROWS, vector.length - start), type))
+  }
+  return new Chunks(chunks)
+}
+
+export function toTable(vectors: readonly Vector[], names: readonly string[]): Table {
+  return new Table(Object.fromEntries(vectors.map((vector, i) => [names[i], toChunks(vector)])))
+}

@@ -1,0 +1,80 @@
+// Running compiled SQL: readying what it reads, and explaining what went wrong.
+import { type Compiled, columnName, compile, type Input } from '../compiler/compile.ts'
+import { EngineError } from '../plan/errors.ts'
+import { raisedError } from '../plan/functions/guard.ts'
+import type { Kept } from '../plan/nodes.ts'
+import { emit } from './events.ts'
+import { discardDraft, draftName, hold, isResident, publish, upload } from './tables.ts'
+import { perform, type Task } from './task.ts'
+
+function* keep(relation: Kept): Task<void> {
+  const compiled = compile(relation.query, { names: relation.query.outputs.map((_, position) => columnName(position)) })
+  const draft = draftName()
+  try {
+    const { ms } = yield* execute({ ...compiled, sql: `CREATE TABLE ${draft} ENGINE = Memory AS ${compiled.sql}` })
+    emit('query', { sql: compiled.sql, ms, rows: publish(draft, relation) })
+  } finally {
+    discardDraft(draft)
+  }
+}
+
+/** Readies each input. The function it gives must be called when the statement has ended. */
+export function* acquire(inputs: readonly Input[]): Task<() => void> {
+  const releases: (() => void)[] = []
+  const releaseAll = (): void => {
+    const failures = releases.splice(0).flatMap((release) => {
+      try {
+        release()
+        return []
+      } catch (error) {
+        return [error]
+      }
+    })
+    if (failures.length > 0) throw failures[0]
+  }
+  try {
+    for (const input of inputs) {
+      if (input.kind === 'values' && !isResident(input)) upload(input)
+      if (input.kind === 'kept' && !isResident(input)) yield* keep(input)
+      const release = input.kind === 'scan' ? input.source.acquire?.() : hold(input)
+      if (release) releases.push(release)
+    }
+  } catch (error) {
+    releaseAll()
+    throw error
+  }
+  return releaseAll
+}
+
+/** Turns the engine's error into pandas' error, or into one that names the user's sources. */
+export function explained(error: unknown, { sql, inputs }: Compiled): unknown {
+  if (!(error instanceof EngineError)) return error
+  const raised = raisedError(error.message)
+  if (raised) return raised
+  const sources = inputs.flatMap((input) => (input.kind === 'scan' ? [input.source.description] : []))
+  const reason = error.message
+    .replace(/^Code: \d+\. DB::Exception: /, '')
+    .replace(/[.:] (In scope|while executing) .*?(?= \(\w+\)$)/s, '')
+  const origin = sources.length > 0 ? ` on ${[...new Set(sources)].join(' and ')}` : ''
+  return new EngineError(`The query${origin} failed: ${reason}`, { sql, cause: error })
+}
+
+/** Runs a statement and gives its output, in Arrow unless `format` says otherwise, and how long it took. */
+export function* execute(compiled: Compiled, format?: string): Task<{ output: Buffer; ms: number }> {
+  const release = yield* acquire(compiled.inputs)
+  try {
+    const started = performance.now()
+    const output = yield { sql: compiled.sql, format }
+    return { output, ms: performance.now() - started }
+  } catch (error) {
+    throw explained(error, compiled)
+  } finally {
+    release()
+  }
+}
+
+/** `perform`, for a task whose work is named by a compiled query. `variant` tells apart tasks with the same query. */
+export function performOn<T>({ sql, inputs }: Compiled, task: Task<T>, variant = ''): T {
+  const newest = inputs.reduce((most, input) => Math.max(most, input.kind === 'scan' ? 0 : input.id), 0)
+  return perform(variant + sql, task, newest)
+}

@@ -1,0 +1,180 @@
+// Looking at a plan: from what is already in memory when possible, else by one query.
+import { type Vector as Chunks, type Table, tableFromIPC } from 'apache-arrow'
+import { type Compiled, compile } from '../compiler/compile.ts'
+import { streamAsync } from '../engine/embedded.ts'
+import { settle } from '../plan/expr.ts'
+import { rowCount } from '../plan/functions/aggregates.ts'
+import { TRUE } from '../plan/functions/logic.ts'
+import { rangeVector } from '../plan/infer.ts'
+import type { Expr, Query, Relation, Rows } from '../plan/nodes.ts'
+import { filter, group, knownCount, perGroup, slice } from '../plan/relation.ts'
+import { selfDescribing } from '../plan/storage.ts'
+import type { Scalar, Vector } from '../plan/value.ts'
+import { inSourceOrder, numberingOf, sameRows } from '../plan/window.ts'
+import { ArrowVector } from './arrow.ts'
+import { emit } from './events.ts'
+import { acquire, execute, explained, performOn } from './execute.ts'
+import { type AsyncOptions, inBackground, runLater, type Task } from './task.ts'
+
+/** Columns of equal length. */
+export interface Batch {
+  readonly vectors: readonly Vector[]
+  readonly length: number
+}
+
+interface Fetched extends Rows {
+  readonly columns: ReadonlyMap<Expr, Vector>
+  readonly length: number
+}
+
+const MAX_FETCHES_PER_RELATION = 8
+const fetches = new WeakMap<Relation, Fetched[]>()
+const counts = new WeakMap<Relation, number>()
+
+// Small answers by their SQL, so that a look built twice runs once. Table and file names in SQL are never reused.
+const MAX_ANSWERS = 256
+const MAX_ANSWER_BYTES = 65_536
+const answers = new Map<string, Table>()
+
+function* queryTask(compiled: Compiled): Task<Table> {
+  const { output, ms } = yield* execute(compiled)
+  const table = tableFromIPC(output)
+  if (output.length + compiled.sql.length <= MAX_ANSWER_BYTES) answers.set(compiled.sql, table)
+  if (answers.size > MAX_ANSWERS) answers.delete(answers.keys().next().value as string)
+  emit('query', { sql: compiled.sql, ms, rows: table.numRows })
+  return table
+}
+
+/** Runs compiled SQL and gives the engine's Arrow table. */
+export function queryTable(compiled: Compiled): Table {
+  return answers.get(compiled.sql) ?? performOn(compiled, queryTask(compiled))
+}
+
+/** The first number of an expression that just counts these rows, which needs no SQL. */
+function countsFrom(rows: Rows, expr: Expr): number | undefined {
+  const numbering = numberingOf(expr)
+  return numbering && sameRows(numbering.rows, rows) ? numbering.start : undefined
+}
+
+/** The distinct expressions that must come from the engine. */
+function outputsOf(rows: Rows, exprs: readonly Expr[]): Expr[] {
+  return [...new Set(exprs.filter((expr) => countsFrom(rows, expr) === undefined).map(settle))]
+}
+
+/** The query that `fetch` would run. */
+export const queryOf = (rows: Rows, exprs: readonly Expr[]): Query => ({ ...rows, outputs: outputsOf(rows, exprs) })
+
+function assemble(fetched: Fetched, exprs: readonly Expr[], offset = 0): Batch {
+  const vectors = exprs.map((expr) => {
+    const start = countsFrom(fetched, expr)
+    return start === undefined
+      ? (fetched.columns.get(settle(expr)) as Vector)
+      : rangeVector(start + offset, fetched.length)
+  })
+  return { vectors, length: fetched.length }
+}
+
+function paired({ relation, order }: Rows, outputs: readonly Expr[], { vectors, length }: Batch): Fetched {
+  return { relation, order, length, columns: new Map(outputs.map((expr, i) => [expr, vectors[i]])) }
+}
+
+function fromTable(query: Query, table: Table): Fetched {
+  const vectors = query.outputs.map((expr, i) => new ArrowVector(table.getChildAt(i) as Chunks, expr.dtype))
+  return paired(query, query.outputs, { vectors, length: table.numRows })
+}
+
+/** The values, if they are in memory. They all come from one fetch: two could break ties of float sums differently. */
+export function held(rows: Rows, exprs: readonly Expr[]): Batch | undefined {
+  const { relation } = rows
+  const outputs = outputsOf(rows, exprs)
+  const fetched = fetches
+    .get(relation)
+    ?.find((old) => sameRows(old, rows) && outputs.every((expr) => old.columns.has(expr)))
+  if (fetched) return assemble(fetched, exprs)
+  if (relation.kind === 'values' && inSourceOrder(rows)) {
+    const vectors = outputs.map((expr) => {
+      if (expr.kind !== 'column') return undefined
+      return expr.origin.from === 'position' ? relation.vectors[expr.origin.position] : rangeVector(0, relation.length)
+    })
+    if (vectors.every((vector) => vector !== undefined))
+      return assemble(paired(rows, outputs, { vectors, length: relation.length }), exprs)
+  }
+  const whole =
+    relation.kind === 'slice' &&
+    relation.order === rows.order &&
+    held({ relation: relation.input, order: rows.order }, outputs)
+  if (!whole || relation.kind !== 'slice') return undefined
+  const start = Math.min(relation.offset, whole.length)
+  const stop = Math.min(start + (relation.limit ?? whole.length), whole.length)
+  const part = { vectors: whole.vectors.map((vector) => vector.slice(start, stop)), length: stop - start }
+  return assemble(paired(rows, outputs, part), exprs)
+}
+
+/** The values of expressions, in row order. */
+export function fetch(rows: Rows, exprs: readonly Expr[]): Batch {
+  const ready = held(rows, exprs)
+  if (ready) return ready
+  const query = queryOf(rows, exprs)
+  if (query.outputs.length === 0)
+    return assemble(paired(rows, [], { vectors: [], length: count(rows.relation) }), exprs)
+  const fetched = fromTable(query, queryTable(compile(query)))
+  fetches.set(rows.relation, [fetched, ...(fetches.get(rows.relation) ?? []).slice(0, MAX_FETCHES_PER_RELATION - 1)])
+  counts.set(rows.relation, fetched.length)
+  return assemble(fetched, exprs)
+}
+
+/** Computes expressions of aggregates over all rows. */
+export function reduce(relation: Relation, aggregates: readonly Expr[]): Scalar[] {
+  const all = group(relation, [])
+  const { vectors } = fetch(
+    { relation: all, order: [] },
+    aggregates.map((expr) => perGroup(all, expr)),
+  )
+  return vectors.map((vector) => selfDescribing(vector.get(0), vector.dtype))
+}
+
+/** The row count, if it takes no query. */
+export const countIfKnown = (relation: Relation): number | undefined => counts.get(relation) ?? knownCount(relation)
+
+export function count(relation: Relation): number {
+  const total = countIfKnown(relation) ?? Number(reduce(relation, [rowCount()])[0])
+  counts.set(relation, total)
+  return total
+}
+
+/** Tells whether a condition holds for any row. The engine stops at the first. */
+export function exists(relation: Relation, condition: Expr = TRUE): boolean {
+  const test = settle(condition)
+  if (test.kind === 'literal' && !test.value) return false
+  const known = test.kind === 'literal' ? countIfKnown(relation) : undefined
+  if (known !== undefined) return known > 0
+  const first = slice({ relation: test.kind === 'literal' ? relation : filter(relation, test), order: [] }, 0, 1)
+  return queryTable(compile({ relation: first, order: [], outputs: [] })).numRows > 0
+}
+
+// Left alone, the Parquet reader runs far ahead of a slow consumer.
+const STREAMING = {
+  input_format_parquet_memory_high_watermark: 2 ** 25,
+  input_format_parquet_memory_low_watermark: 2 ** 20,
+}
+
+/** The values of expressions in row order, a batch at a time, off the event loop. */
+export async function* stream(rows: Rows, exprs: readonly Expr[], options: AsyncOptions = {}): AsyncGenerator<Batch> {
+  const query = await inBackground(() => queryOf(rows, exprs), options)
+  const compiled = await inBackground(() => compile(query, { settings: STREAMING }), options)
+  const release = await runLater(acquire(compiled.inputs), options)
+  const started = performance.now()
+  let offset = 0
+  try {
+    for await (const chunk of streamAsync(compiled.sql, options)) {
+      const fetched = fromTable(query, tableFromIPC(chunk))
+      if (fetched.length > 0) yield assemble(fetched, exprs, offset)
+      offset += fetched.length
+    }
+    emit('query', { sql: compiled.sql, ms: performance.now() - started, rows: offset })
+  } catch (error) {
+    throw explained(error, compiled)
+  } finally {
+    release()
+  }
+}

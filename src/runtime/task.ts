@@ -1,0 +1,79 @@
+// Work with the engine is written once, as a generator of statements, and driven on or off the event loop.
+import { type AsyncOptions, connection, queryAsync } from '../engine/embedded.ts'
+import { lastTableId } from '../plan/relation.ts'
+
+export type { AsyncOptions, Progress } from '../engine/embedded.ts'
+
+export interface Statement {
+  readonly sql: string
+  /** The output format, Arrow unless given. */
+  readonly format?: string
+}
+
+/** Yields statements and gets each one's output, or its error thrown. */
+export type Task<T> = Generator<Statement, T, Buffer>
+
+export function runNow<T>(task: Task<T>): T {
+  let step = task.next()
+  while (!step.done) {
+    let output: Buffer
+    try {
+      output = connection().query(step.value.sql, step.value.format)
+    } catch (error) {
+      step = task.throw(error)
+      continue
+    }
+    step = task.next(output)
+  }
+  return step.value
+}
+
+export async function runLater<T>(task: Task<T>, options: AsyncOptions): Promise<T> {
+  let step = task.next()
+  while (!step.done) {
+    step = await queryAsync(step.value.sql, options, step.value.format).then(
+      (output) => task.next(output),
+      (error) => task.throw(error),
+    )
+  }
+  return step.value
+}
+
+/** Unwinds a synchronous call that must wait for the engine. Code that catches broadly must let it through. */
+class Suspension {
+  constructor(
+    readonly key: string,
+    readonly task: Task<unknown>,
+  ) {}
+}
+
+let attempt: { results: Map<string, unknown>; lastTableId: number } | undefined
+
+/**
+ * Runs a task for a synchronous caller. `key` must name the same work when the call is repeated. A task that reads a table
+ * made during the call cannot be recognised again, so it runs at once even under `inBackground`.
+ */
+export function perform<T>(key: string, task: Task<T>, newestTableId = 0): T {
+  if (!attempt || newestTableId > attempt.lastTableId) return runNow(task)
+  if (attempt.results.has(key)) return attempt.results.get(key) as T
+  throw new Suspension(key, task)
+}
+
+/** Runs synchronous library code with its queries off the event loop, by calling it again after each one. */
+export async function inBackground<T>(work: () => T, options: AsyncOptions = {}): Promise<T> {
+  const results = new Map<string, unknown>()
+  for (;;) {
+    options.signal?.throwIfAborted()
+    let suspension: Suspension
+    attempt = { results, lastTableId: lastTableId() }
+    try {
+      return work()
+    } catch (thrown) {
+      if (!(thrown instanceof Suspension)) throw thrown
+      suspension = thrown
+    } finally {
+      attempt = undefined
+    }
+    results.set(suspension.key, await runLater(suspension.task, options))
+  }
+}
