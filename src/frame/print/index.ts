@@ -1,1 +1,1 @@
-export {}
+import './repr.ts'
