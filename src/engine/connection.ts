@@ -17,9 +17,50 @@ const SETTINGS = {
 
 const ARROW = 'ArrowStream'
 
+/** What the engine may hold before it spills to disk. The shares leave room for buffers, and for steps that overlap. */
+function budgetSettings(bytes: number | null): string {
+  const limits = {
+    max_bytes_before_external_sort: (bytes ?? 0) / 10,
+    max_bytes_before_external_group_by: (bytes ?? 0) / 8,
+    max_bytes_before_external_join: (bytes ?? 0) / 10,
+    max_bytes_ratio_before_external_sort: 0,
+    max_bytes_ratio_before_external_group_by: 0,
+    max_bytes_ratio_before_external_join: 0,
+    max_block_size: 16_384,
+    input_format_parquet_memory_high_watermark: (bytes ?? 0) / 16,
+    input_format_parquet_memory_low_watermark: 2 ** 20,
+  }
+  const pairs = Object.entries(limits).map(([name, value]) => `${name} = ${bytes ? Math.floor(value) : 'DEFAULT'}`)
+  return `SET ${pairs.join(', ')}`
+}
+
+let budget: number | null = null
+
+export const memoryBudget = (): number | null => budget
+
+/** Makes later queries spill to stay within `bytes`. With null they spill at half of the machine's memory. */
+export function setMemoryBudget(bytes: number | null): void {
+  budget = bytes
+}
+
+/** The engine could not write all of a file. */
+export class WriteFailed extends EngineError {}
+
+// When a write fails, the engine drops those bytes, reports success, and only counts the failure.
+const FAILED_WRITES = "SELECT sum(value) FROM system.events WHERE event = 'WriteBufferFromFileDescriptorWriteFailed'"
+// Asking costs a millisecond, and no query this short has spilled.
+const SPILL_MS = 50
+let failedWrites = 0
+
+const written = new WeakMap<Buffer, number>()
+
+/** The number of rows that the `INSERT` with this output wrote. */
+export const rowsWritten = (output: Buffer): number => written.get(output) ?? 0
+
 /** One connection to the embedded engine. It runs one statement at a time. */
 export class Connection {
   readonly #handle: Pointer
+  #budget: number | null = null
 
   constructor() {
     const settings = Object.entries(SETTINGS).map(([name, value]) => `--${name}=${value}`)
@@ -31,17 +72,28 @@ export class Connection {
 
   /** Runs a statement and gives its output. */
   query(sql: string, format = ARROW): Buffer {
-    return this.#take(native().call.chdb_query_n(this.#statement(sql, format)), sql)
+    const checkWrites = this.#begin(sql)
+    try {
+      return this.#run(sql, format)
+    } finally {
+      checkWrites()
+    }
   }
 
   /** Like `query`, off the event loop. */
   async queryAsync(sql: string, format = ARROW): Promise<Buffer> {
-    return this.#take(await native().offThread.chdb_query_n(this.#statement(sql, format)), sql)
+    const checkWrites = this.#begin(sql)
+    try {
+      return this.#take(await native().offThread.chdb_query_n(this.#statement(sql, format)), sql)
+    } finally {
+      checkWrites()
+    }
   }
 
   /** Streams a result. Each chunk is a whole Arrow stream. */
   async *stream(sql: string): AsyncGenerator<Buffer> {
     const { call, offThread } = native()
+    const checkWrites = this.#begin(sql)
     const stream = await offThread.chdb_stream_query_n(this.#statement(sql, ARROW))
     let running = false
     try {
@@ -49,7 +101,7 @@ export class Connection {
       for (;;) {
         running = false
         const chunk = this.#take(await offThread.chdb_stream_fetch_result([this.#handle, stream]), sql)
-        if (chunk.length === 0) return
+        if (chunk.length === 0) break
         running = true
         yield chunk
       }
@@ -57,6 +109,7 @@ export class Connection {
       if (running) call.chdb_stream_cancel_query([this.#handle, stream])
       call.chdb_destroy_query_result([stream])
     }
+    checkWrites()
   }
 
   /**
@@ -81,6 +134,22 @@ export class Connection {
     this.#check(refusal, sql)
   }
 
+  #run(sql: string, format: string): Buffer {
+    return this.#take(native().call.chdb_query_n(this.#statement(sql, format)), sql)
+  }
+
+  /** Readies the connection for a statement. The function it gives throws if a write has failed since. */
+  #begin(sql: string): () => void {
+    if (this.#budget !== budget) this.#run(budgetSettings(budget), 'Null')
+    this.#budget = budget
+    const [before, started] = [failedWrites, performance.now()]
+    return () => {
+      if (performance.now() - started < SPILL_MS && !sql.includes('INSERT INTO FUNCTION')) return
+      failedWrites = Number(this.#run(FAILED_WRITES, 'TSV'))
+      if (failedWrites > before) throw new WriteFailed('The disk is full, or a file reached a size limit', { sql })
+    }
+  }
+
   #statement(sql: string, format: string): unknown[] {
     const bytes = Buffer.from(sql)
     return [this.#handle, bytes, bytes.length, format, format.length]
@@ -95,6 +164,7 @@ export class Connection {
       // Never pooled: Arrow reads 64-bit values in place, which needs an aligned start.
       const bytes = Buffer.allocUnsafeSlow(length)
       if (length > 0) view(call.chdb_result_buffer([result]), length).copy(bytes)
+      if (length === 0) written.set(bytes, call.chdb_result_rows_written([result]))
       return bytes
     } finally {
       call.chdb_destroy_query_result([result])

@@ -1,6 +1,2 @@
-import { readParquet } from '../../io/parquet.ts'
-import { wrapFrame } from '../core/handle.ts'
-import type { AnyRow, DataFrame } from '../core/types.ts'
-
-export const read_parquet = <Row = AnyRow>(path: string): DataFrame<Row> =>
-  wrapFrame(readParquet(path)) as DataFrame<Row>
+export { FileExistsError, LookupError, UnicodeDecodeError, UnicodeEncodeError } from '../../io/errors.ts'
+export { from_arrow, read_feather, read_file, read_orc, read_parquet } from './columnar.ts'

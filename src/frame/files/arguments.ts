@@ -1,0 +1,64 @@
+// What the readers and writers share in reading their arguments.
+import type { Compression } from '../../io/bytes.ts'
+import { type FileInput, type FileInputs, saveStream } from '../../io/input.ts'
+import type { FileOutput } from '../../io/output.ts'
+import { ValueError } from '../../plan/errors.ts'
+import { isPlainObject } from '../../plan/scalars.ts'
+import { currentCall, unsupported } from '../core/args.ts'
+import { exported } from '../core/surface.ts'
+import type { AnyRow, DataFrame } from '../core/types.ts'
+
+export type { Compression, FileInput, FileOutput }
+
+/** A stream of bytes or text, such as `process.stdin` or the body of a response. */
+export type InputStream = AsyncIterable<Uint8Array | string>
+
+/** A reader gives a frame at once, or a promise of one when it must wait for a stream to end. */
+export interface Reader<Options, Input = FileInput> {
+  <Row = AnyRow>(input: Input, options?: Options): DataFrame<Row>
+  <Row = AnyRow>(input: InputStream, options?: Options): Promise<DataFrame<Row>>
+}
+
+export type OneOrMany = FileInput | readonly FileInput[]
+
+/** A file as the readers get it, once a stream has been saved. */
+export type Opened = Exclude<FileInputs, readonly unknown[]>
+
+/** Makes a public reader. Its first parameter, which pandas calls `inputName`, may be a stream. */
+export function reader<Public>(
+  name: string,
+  inputName: string,
+  read: (input: never, ...args: never) => unknown,
+): Public {
+  const call = exported(name, (input: unknown, ...args: unknown[]): unknown => {
+    if (isPlainObject(input) && inputName in input) {
+      const { [inputName]: given, ...keywords } = input
+      return call(given, keywords)
+    }
+    if (typeof input !== 'object' || input === null || !(Symbol.asyncIterator in input))
+      return Reflect.apply(read, undefined, [input, ...args])
+    currentCall.isBound = true
+    return saveStream(input as InputStream).then((file) => call(file, ...args))
+  })
+  return call as Public
+}
+
+export interface BackendOption {
+  /** 'numpy_nullable' gives the dtypes whose missing value is `pd.NA`. */
+  dtype_backend?: 'numpy_nullable'
+}
+
+export function isMaskedBackend(backend: string | undefined): boolean {
+  if (backend === 'pyarrow') unsupported("dtype_backend='pyarrow'")
+  if (backend !== undefined && backend !== 'numpy_nullable')
+    throw new ValueError(`dtype_backend ${backend} is invalid, only 'numpy_nullable' and 'pyarrow' are allowed.`)
+  return backend !== undefined
+}
+
+/** A plain object in first place would be taken for the keywords, so one that can be written to is wrapped. */
+export function withTarget<A extends unknown[]>(args: A): A {
+  const [first, ...rest] = args
+  if (!isPlainObject(first) || typeof first.write !== 'function') return args
+  const target = Object.assign(new (class Target {})(), { write: first.write.bind(first) })
+  return [target, ...rest] as A
+}

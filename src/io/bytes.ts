@@ -1,0 +1,195 @@
+// Compression and text encodings, on the way in and out.
+import { statSync } from 'node:fs'
+import { basename } from 'node:path'
+import { quoteText, settingsClause } from '../compiler/quote.ts'
+import { connection } from '../engine/embedded.ts'
+import type { StableFile } from '../engine/files.ts'
+import { ValueError } from '../plan/errors.ts'
+import { repr } from '../plan/scalars.ts'
+import { decoding, LookupError, UnicodeDecodeError, UnicodeEncodeError } from './errors.ts'
+import { appendTo, load, scratchFile } from './input.ts'
+import { chunksOf, type Fill, step, throughScratch } from './output.ts'
+
+const METHODS = ['gzip', 'zstd', 'bz2', 'xz', 'zip'] as const
+type Method = (typeof METHODS)[number]
+
+/** 'infer' goes by the end of the file's name. */
+export type Compression = Method | 'infer' | null | { method: Method; compresslevel?: number; archive_name?: string }
+
+const EXTENSIONS: Readonly<Record<string, Method>> = { gz: 'gzip', zst: 'zstd', bz2: 'bz2', xz: 'xz', zip: 'zip' }
+
+export function methodOf(compression: Compression, path: string): Method | undefined {
+  if (compression === 'infer') return EXTENSIONS[/\.(gz|zst|bz2|xz|zip)$/.exec(path.toLowerCase())?.[1] ?? '']
+  const method = typeof compression === 'object' ? compression?.method : compression
+  if (method !== undefined && !METHODS.includes(method))
+    throw new ValueError(`Unrecognized compression type: ${method}`)
+  return method
+}
+
+/** A statement that copies a file's bytes, packing or unpacking them. One value must fit in memory; one line need not be long. */
+function recoding(
+  from: string,
+  fromMethod: string,
+  to: string,
+  toMethod: string,
+  byLines: boolean,
+  level?: number,
+): string {
+  const settings = settingsClause({
+    max_threads: 1,
+    max_insert_threads: 1,
+    input_format_parallel_parsing: 0,
+    engine_file_truncate_on_insert: 1,
+    ...(level !== undefined && { output_format_compression_level: level }),
+  })
+  const table = (path: string, method: string) =>
+    `file(${quoteText(path)}, ${byLines ? 'LineAsString' : 'RawBLOB'}, 'bytes String', '${method}')`
+  return `INSERT INTO FUNCTION ${table(to, toMethod)} ${settings} SELECT bytes FROM ${table(from, fromMethod)}`
+}
+
+// Past this, text is copied line by line, which ends the last line if it was not.
+const MAX_WHOLE_BYTES = 2 ** 24
+
+function unzipped(file: StableFile): StableFile {
+  const { Unzip, UnzipInflate } = load('fflate') as typeof import('fflate')
+  const names: string[] = []
+  let isWhole = false
+  const result = scratchFile(file.path, (write) => {
+    const archive = new Unzip((entry) => {
+      // macOS adds a shadow of each file.
+      if (entry.name.endsWith('/') || entry.name.startsWith('__MACOSX/') || names.push(entry.name) > 1) return
+      entry.ondata = (error, bytes, isLast) => {
+        if (error) throw error
+        write(bytes)
+        isWhole = isLast
+      }
+      entry.start()
+    })
+    archive.register(UnzipInflate)
+    for (const chunk of file.chunks()) archive.push(chunk)
+    archive.push(new Uint8Array(), true)
+  })
+  if (names.length > 1) throw new ValueError(`Multiple files found in ZIP file. Only one file per ZIP: ${repr(names)}`)
+  if (!isWhole) throw new Error('it holds no whole file')
+  return result
+}
+
+export function decompressed(file: StableFile, compression: Compression, isLines = false): StableFile {
+  const method = methodOf(compression, file.path)
+  if (!method) return file
+  if (method === 'zip') return decoding(file.path, method, () => unzipped(file))
+  const result = scratchFile(file.path, () => {})
+  const release = file.acquire()
+  try {
+    const sql = recoding(file.link, method, result.link, 'none', isLines && file.size > MAX_WHOLE_BYTES)
+    decoding(file.path, method, () => connection().query(sql))
+  } finally {
+    release()
+  }
+  return result
+}
+
+function zipInto(file: string, part: string, name: string, level?: number): void {
+  const { Zip, ZipDeflate } = load('fflate') as typeof import('fflate')
+  if (statSync(part).size >= 2 ** 32) throw new ValueError('A zip file can take up to 4 GB. Use gzip or zstd.')
+  appendTo(file, (write) => {
+    let failure: unknown
+    const archive = new Zip((error, bytes) => {
+      try {
+        if (error) throw error
+        write(bytes)
+      } catch (thrown) {
+        failure ??= thrown
+      }
+    })
+    const entry = new ZipDeflate(name, { level: (level ?? 6) as 6 })
+    archive.add(entry)
+    for (const chunk of chunksOf(part)) entry.push(chunk)
+    entry.push(new Uint8Array(), true)
+    archive.end()
+    if (failure) throw failure
+  })
+}
+
+/** Compresses what `fill` writes, as the target's name or the user asks. */
+export function compressing(fill: Fill, compression: Compression, path: string, isLines = false): Fill {
+  const method = methodOf(compression, path)
+  if (!method) return fill
+  const { compresslevel, archive_name = basename(path).replace(/\.zip$/i, '') || 'data' } =
+    typeof compression === 'object' && compression ? compression : ({} as Exclude<Compression, string | null>)
+  return (file) =>
+    throughScratch(fill, function* (part) {
+      if (method === 'zip') return zipInto(file, part, archive_name, compresslevel)
+      yield {
+        sql: recoding(part, 'none', file, method, isLines && statSync(part).size > MAX_WHOLE_BYTES, compresslevel),
+      }
+    })
+}
+
+export const isUtf8Name = (encoding: string): boolean => /^(utf[-_ ]?8([-_]sig)?|u8)$/i.test(encoding)
+
+/** The library for an encoding, and its own name for it. */
+function codec(encoding: string): { iconv: typeof import('iconv-lite'); name: string } {
+  const iconv = load('iconv-lite')
+  const name = encoding.replace(/^mac_?roman$/i, 'macintosh')
+  if (!iconv.encodingExists(name)) throw new LookupError(`unknown encoding: ${encoding}`)
+  return { iconv, name }
+}
+
+export type EncodingErrors = 'strict' | 'replace' | 'ignore'
+
+export function undecodable(path: string, encoding: string): UnicodeDecodeError {
+  const advice = "Pass the file's encoding, such as { encoding: 'cp1252' } or { encoding: 'utf-16' }."
+  return new UnicodeDecodeError(`'${encoding}' codec can't decode ${repr(path)}. ${advice}`)
+}
+
+/** The file as UTF-8. One that should be so already is left for its reader to check. */
+export function inUtf8(file: StableFile, encoding: string, errors: EncodingErrors): StableFile {
+  if (isUtf8Name(encoding) && errors === 'strict') return file
+  const { iconv, name } = codec(isUtf8Name(encoding) ? 'utf-8' : encoding)
+  const decoder = iconv.getDecoder(name)
+  return scratchFile(file.path, (write) => {
+    const add = (text = '') => {
+      if (errors === 'strict' && text.includes('\ufffd')) throw undecodable(file.path, encoding)
+      write(errors === 'ignore' ? text.replaceAll('\ufffd', '') : text)
+    }
+    for (const chunk of file.chunks()) add(decoder.write(chunk))
+    add(decoder.end())
+  })
+}
+
+/** Passes the text that `fill` writes through `convert`, piece by piece. */
+export function converting(fill: Fill, convert: (text: string, isFirst: boolean) => Uint8Array | string): Fill {
+  const copy = (part: string, file: string) =>
+    appendTo(file, (write) => {
+      const decoder = new TextDecoder('utf-8', { ignoreBOM: true })
+      let isFirst = true
+      for (const chunk of chunksOf(part)) {
+        write(convert(decoder.decode(chunk, { stream: true }), isFirst))
+        isFirst = false
+      }
+    })
+  return (file) =>
+    throughScratch(
+      fill,
+      step((part: string) => copy(part, file)),
+    )
+}
+
+/** Encodes what `fill` writes. Text that `continues` a file gets no byte-order mark. */
+export function encodingAs(fill: Fill, encoding: string, errors: EncodingErrors, continues: boolean): Fill {
+  const hasMark = /sig$|^utf[-_]?(16|32)$/i.test(encoding) && !continues
+  if (isUtf8Name(encoding) && !hasMark) return fill
+  const { iconv, name } = codec(isUtf8Name(encoding) ? 'utf-8' : encoding.replace(/^utf[-_]?(16|32)$/i, 'utf-$1le'))
+  const survives = (text: string) => iconv.decode(iconv.encode(text, name), name, { stripBOM: false }) === text
+  return converting(fill, (text, isFirst) => {
+    let kept = text
+    if (errors !== 'replace' && !survives(text)) {
+      const lost = new Set([...new Set(text)].filter((character) => !survives(character)))
+      if (errors === 'strict')
+        throw new UnicodeEncodeError(`'${encoding}' codec can't encode character ${repr([...lost][0])}`)
+      kept = [...text].filter((character) => !lost.has(character)).join('')
+    }
+    return iconv.encode(kept, name, { addBOM: hasMark && isFirst })
+  })
+}

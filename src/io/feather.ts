@@ -1,0 +1,213 @@
+// Arrow files (Feather), Arrow streams, and tables in memory.
+import * as arrow from 'apache-arrow'
+import { structure } from '../compiler/quote.ts'
+import type { StableFile } from '../engine/files.ts'
+import { fragment } from '../plan/expr.ts'
+import { type Frame, frameOfVectors } from '../plan/frame.ts'
+import { toScalar, vectorOf } from '../plan/infer.ts'
+import { scan } from '../plan/relation.ts'
+import { repr } from '../plan/scalars.ts'
+import type { Scalar } from '../plan/value.ts'
+import { toChunks } from '../runtime/arrow.ts'
+import { performOn } from '../runtime/execute.ts'
+import { queryTable } from '../runtime/look.ts'
+import { arrowField, arrowHints, arrowType, engineType, MESSAGE_HEAD_BYTES, readSchema } from './arrow-schema.ts'
+import { decoding } from './errors.ts'
+import { appendTo, checkWidth, type FileInput, load, openInput, scratchFile } from './input.ts'
+import { chunksOf, deliver, type FileOutput, selectInto, step, throughScratch } from './output.ts'
+import { parsePandas } from './pandas-metadata.ts'
+import { hasAwkwardNames } from './parquet/read.ts'
+import { type StoredColumn, type TypedOptions, typedFrame } from './typed-file.ts'
+import { compileColumns, type TypedOutput, typedOutput } from './typed-output.ts'
+
+const MAGIC = 'ARROW1'
+// A file is a stream between its padded magic word and a footer.
+const STREAM_START = 8
+
+/** Under these the engine reads a file that has no row numbers in one ordered stream. */
+export const IN_ORDER = { parallelize_output_from_storages: 0 }
+
+function registerCodecs(): void {
+  const { compressionRegistry: registry, CompressionType } = arrow
+  if (!registry.get(CompressionType.LZ4_FRAME)) {
+    const lz4 = load('lz4js')
+    registry.set(CompressionType.LZ4_FRAME, {
+      encode: (bytes) => lz4.compress(bytes),
+      decode: (bytes) => lz4.decompress(bytes),
+    })
+  }
+  if (!registry.get(CompressionType.ZSTD))
+    registry.set(CompressionType.ZSTD, { decode: (bytes) => load('fzstd').decompress(bytes) })
+}
+
+function batchesOf(file: StableFile, start: number): Iterable<arrow.RecordBatch> {
+  registerCodecs()
+  return arrow.RecordBatchReader.from(file.chunks(start) as Iterable<Uint8Array>)
+}
+
+/** Writes batches as they come, with no copy of the whole in memory. */
+function writeBatches(
+  writer: arrow.RecordBatchWriter,
+  write: (bytes: Uint8Array) => void,
+  schema: arrow.Schema,
+  batches: Iterable<arrow.RecordBatch>,
+): void {
+  const sink = new arrow.AsyncByteQueue()
+  sink.write = (bytes) => write(bytes as Uint8Array)
+  writer.reset(sink, schema)
+  for (const batch of batches) writer.write(batch)
+  writer.finish()
+}
+
+function rebuilt(schema: arrow.Schema, children: arrow.Data[], length: number): arrow.RecordBatch {
+  return new arrow.RecordBatch(schema, arrow.makeData({ type: new arrow.Struct(schema.fields), length, children }))
+}
+
+/** A copy of the batches as a stream whose columns are c0, c1 and so on. */
+function withPlainNames(path: string, schema: arrow.Schema, batches: Iterable<arrow.RecordBatch>): StableFile {
+  const plain = new arrow.Schema(schema.fields.map((field, i) => new arrow.Field(`c${i}`, field.type, true)))
+  function* renamed() {
+    for (const { data } of batches) if (data.length > 0) yield rebuilt(plain, data.children, data.length)
+  }
+  return scratchFile(path, (write) => writeBatches(new arrow.RecordBatchStreamWriter(), write, plain, renamed()))
+}
+
+const dictionaryIn = (batch: arrow.RecordBatch | undefined, position: number): Scalar[] =>
+  Array.from(batch?.data.children[position].dictionary ?? [], toScalar)
+
+function columnsOf(
+  schema: arrow.Schema,
+  categoriesAt: (position: number) => { values: Scalar[]; isPartial: boolean },
+): StoredColumn[] {
+  return schema.fields.map(({ name, type }, i) => {
+    const isCategorical = arrow.DataType.isDictionary(type) && /^(String|U?Int|Float|Bool)/.test(engineType(type))
+    const categories = isCategorical ? { ordered: type.isOrdered, list: () => categoriesAt(i) } : undefined
+    return { name, type: engineType(type), categories, ...arrowHints(type.dictionary ?? type) }
+  })
+}
+
+function arrowScan(description: string, file: StableFile, format: string, rowCount?: number) {
+  return scan({
+    description,
+    table: (fields) => fragment`file(${file.link}, ${format}, ${structure(fields) || '_none Nullable(Int8)'})`,
+    rowCount,
+    inOrder: IN_ORDER,
+    acquire: () => file.acquire(),
+  })
+}
+
+const byPosition = (columns: readonly StoredColumn[]) => columns.map((column, i) => ({ ...column, field: `c${i}` }))
+
+export function readFeather(input: FileInput | StableFile, options: TypedOptions = {}): Frame {
+  const file = openInput(input)
+  const isFile = file.read(0, MAGIC.length).toString('latin1') === MAGIC
+  const start = isFile ? STREAM_START : 0
+  const decode = <T>(work: () => T): T => decoding(file.path, 'Feather', work)
+  const schema = decode(() => {
+    const head = file.read(start, MESSAGE_HEAD_BYTES)
+    const isWhole = !isFile || file.read(file.size - MAGIC.length, MAGIC.length).toString('latin1') === MAGIC
+    if (!isWhole || head.readInt32LE() !== -1) throw new Error("it lacks Arrow's markers")
+    return readSchema(file.read(start, MESSAGE_HEAD_BYTES + head.readInt32LE(4)))
+  })
+  checkWidth(schema.fields.length, file.path)
+  let first: arrow.RecordBatch | undefined
+  const columns = columnsOf(schema, (position) => {
+    first ??= decode(() => batchesOf(file, start)[Symbol.iterator]().next().value)
+    return { values: dictionaryIn(first, position), isPartial: true }
+  })
+  const copy = hasAwkwardNames(columns) && decode(() => withPlainNames(file.path, schema, batchesOf(file, start)))
+  const relation = arrowScan(
+    `read_feather(${repr(file.path)})`,
+    copy || file,
+    isFile && !copy ? 'Arrow' : 'ArrowStream',
+  )
+  const pandas = decode(() => parsePandas(schema.metadata.get('pandas')))
+  return typedFrame({ relation, columns: copy ? byPosition(columns) : columns, pandas }, options)
+}
+
+/** Copies an Arrow table. One from another copy of the library works too. */
+export function fromArrow(table: arrow.Table): Frame {
+  const { schema, batches, numRows } = table
+  if (schema.fields.length === 0) return frameOfVectors([])
+  const file = withPlainNames('<Arrow table>', schema, batches)
+  const listed = (position: number) => [
+    ...new Map(batches.map((batch) => [batch.data.children[position].dictionary, batch])).values(),
+  ]
+  const dictionaries = schema.fields.map((_, i) => [...new Set(listed(i).flatMap((batch) => dictionaryIn(batch, i)))])
+  const columns = columnsOf(schema, (i) => ({
+    values: dictionaries[i].filter((value) => value !== null),
+    isPartial: false,
+  })).map((column, i) => ({ ...column, hasNulls: batches.some((batch) => batch.data.children[i].nullCount > 0) }))
+  const relation = arrowScan('from_arrow()', file, 'ArrowStream', numRows)
+  return typedFrame({ relation, columns: byPosition(columns), pandas: parsePandas(schema.metadata.get('pandas')) })
+}
+
+/** Gives the engine's batches their names and full types. The values are not copied. */
+function retyping({ columns, pandas }: TypedOutput, given: arrow.Schema, rowCount: number) {
+  const dictionaries = columns.map(({ dtype }) => {
+    if (dtype.kind !== 'category') return undefined
+    const values = toChunks(vectorOf(dtype.categories, dtype.values))
+    const type = arrowType(dtype.values, values.type)
+    return dtype.values.kind === 'bool'
+      ? arrow.vectorFromArray(dtype.categories as boolean[], new arrow.Bool())
+      : new arrow.Vector(values.data.map((data) => data.clone(type)))
+  })
+  const fields = columns.map(({ name, expr }, i) =>
+    arrowField(name, expr.dtype, given.fields[i].type, dictionaries[i]?.type),
+  )
+  const schema = new arrow.Schema(fields, new Map([['pandas', JSON.stringify(pandas(rowCount))]]))
+  const retype = ({ data }: arrow.RecordBatch): arrow.RecordBatch => {
+    const children = data.children.map((child, i) =>
+      arrow.DataType.isNull(fields[i].type)
+        ? arrow.makeData({ type: new arrow.Null(), length: data.length })
+        : Object.assign(child.clone(fields[i].type), { dictionary: dictionaries[i] }),
+    )
+    return rebuilt(schema, children, data.length)
+  }
+  return { schema, retype }
+}
+
+function arrowQuery(frame: Frame, index: boolean | null) {
+  const output = typedOutput(frame, index, true)
+  return {
+    output,
+    compiled: compileColumns(
+      frame.rows,
+      output.columns.map(({ expr }) => expr),
+    ),
+  }
+}
+
+export function toArrow(frame: Frame, index: boolean | null): arrow.Table {
+  if (frame.columns.length === 0 && index !== true) return new arrow.Table()
+  const { output, compiled } = arrowQuery(frame, index)
+  const table = queryTable(compiled)
+  const { schema, retype } = retyping(output, table.schema, table.numRows)
+  return new arrow.Table(schema, table.batches.map(retype))
+}
+
+export function writeFeather(frame: Frame, target: FileOutput, compresses: boolean): Buffer | null {
+  const { output, compiled } = arrowQuery(frame, null)
+  let rowCount = 0
+  function* query(part: string) {
+    rowCount = yield* selectInto(part, 'ArrowStream', compiled, { engine_file_truncate_on_insert: 1 })
+  }
+  const convert = (part: string, file: string): void => {
+    registerCodecs()
+    const reader = arrow.RecordBatchReader.from(chunksOf(part) as Iterable<Uint8Array>).open()
+    const { schema, retype } = retyping(output, reader.schema, rowCount)
+    function* batches() {
+      for (const batch of reader) yield retype(batch)
+    }
+    const writer = new arrow.RecordBatchFileWriter({
+      compressionType: compresses ? arrow.CompressionType.LZ4_FRAME : null,
+    })
+    appendTo(file, (write) => writeBatches(writer, write, schema, batches()))
+  }
+  const fill = (file: string) =>
+    throughScratch(
+      query,
+      step((part: string) => convert(part, file)),
+    )
+  return performOn(compiled, deliver(target, 'w', fill), 'to_feather')
+}

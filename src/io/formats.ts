@@ -1,0 +1,92 @@
+// ORC, and the other formats whose types the engine works out by itself.
+import { compile } from '../compiler/compile.ts'
+import { quoteText, settingsClause, structure } from '../compiler/quote.ts'
+import { connection } from '../engine/embedded.ts'
+import type { StableFile } from '../engine/files.ts'
+import { STR } from '../plan/dtypes.ts'
+import { ValueError } from '../plan/errors.ts'
+import { fragment, sql } from '../plan/expr.ts'
+import type { Frame } from '../plan/frame.ts'
+import { cast } from '../plan/functions/cast.ts'
+import type { Expr } from '../plan/nodes.ts'
+import { scan } from '../plan/relation.ts'
+import { repr } from '../plan/scalars.ts'
+import { DATE } from '../plan/time/dates.ts'
+import { performOn } from '../runtime/execute.ts'
+import { decoding } from './errors.ts'
+import { IN_ORDER } from './feather.ts'
+import { checkWidth } from './input.ts'
+import { deliver, type FileOutput, type Fill, selectInto } from './output.ts'
+import { type TypedOptions, typedFrame } from './typed-file.ts'
+import { typedOutput } from './typed-output.ts'
+
+/** The engine's own spelling of a format's name. */
+export function engineFormat(name: string, use: 'input' | 'output'): string {
+  const sql = `SELECT name FROM system.formats WHERE is_${use} AND lower(name) = lower(${quoteText(name)})`
+  const found = connection().query(sql, 'TSVRaw').toString().trim()
+  if (!found) throw new ValueError(`The engine has no ${use} format ${repr(name)}`)
+  return found
+}
+
+const INFERENCE = {
+  input_format_max_rows_to_read_for_schema_inference: 2 ** 50,
+  input_format_max_bytes_to_read_for_schema_inference: 2 ** 50,
+}
+
+/** The engine's name and type for each column, from the whole file where the format does not state them. */
+function describe(file: StableFile, format: string): [name: string, type: string][] {
+  const release = file.acquire()
+  try {
+    const sql = `DESCRIBE file(${quoteText(file.link)}, ${quoteText(format)}) ${settingsClause(INFERENCE)}`
+    return decoding(file.path, format, () => JSON.parse(connection().query(sql, 'JSONCompact').toString()).data)
+  } finally {
+    release()
+  }
+}
+
+export function readFormat(caller: string, file: StableFile, format: string, options: TypedOptions = {}): Frame {
+  const columns = describe(file, format).map(([name, described]) => {
+    const type = described.replace(/^LowCardinality\((.*)\)$/s, '$1')
+    const inner = /^Nullable\((.*)\)$/s.exec(type)?.[1]
+    return { name, type: inner ?? type, hasNulls: inner ? undefined : false }
+  })
+  checkWidth(columns.length, file.path)
+  // Formats that go by position need every column.
+  const whole = columns.map(({ name, type, hasNulls }) => ({
+    name,
+    type: hasNulls === false ? type : `Nullable(${type})`,
+  }))
+  const relation = scan({
+    description: `${caller}(${repr(file.path)})`,
+    table: () => fragment`file(${file.link}, ${format}, ${structure(whole)})`,
+    inOrder: IN_ORDER,
+    acquire: () => file.acquire(),
+  })
+  return typedFrame({ relation, columns }, options)
+}
+
+/** These formats have no metadata to say what a number stands for. */
+function plain(expr: Expr): Expr {
+  if (expr.dtype === DATE) return sql(DATE)`CAST(${expr}, 'Nullable(Date32)')`
+  return expr.dtype.kind === 'typed' ? cast(expr, STR) : expr
+}
+
+export function writeFormat(
+  frame: Frame,
+  target: FileOutput,
+  format: string,
+  index: boolean | null,
+  wrap = (fill: Fill) => fill,
+): Buffer | null {
+  const { columns } = typedOutput(frame, index)
+  if (columns.length === 0 || columns.some(({ name }) => name === ''))
+    throw new ValueError(`${format} needs at least one column, and a name for each`)
+  const compiled = compile(
+    { ...frame.rows, outputs: columns.map(({ expr }) => plain(expr)) },
+    { names: columns.map(({ name }) => name) },
+  )
+  function* fill(file: string) {
+    yield* selectInto(file, format, compiled, { engine_file_truncate_on_insert: 1 })
+  }
+  return performOn(compiled, deliver(target, 'w', wrap(fill)), format)
+}

@@ -1,0 +1,196 @@
+// Writing with nothing lost: output goes to a draft, which takes the target's place only when it is whole.
+import { randomBytes } from 'node:crypto'
+import * as fs from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import type { Compiled } from '../compiler/compile.ts'
+import { quoteText, settingsClause } from '../compiler/quote.ts'
+import { rowsWritten, WriteFailed } from '../engine/connection.ts'
+import { preserve } from '../engine/files.ts'
+import { DRAFT_SUFFIX, scratchPath } from '../engine/scratch.ts'
+import { EngineError, OSError, ValueError } from '../plan/errors.ts'
+import type { Settings } from '../plan/nodes.ts'
+import { repr, typeName } from '../plan/scalars.ts'
+import { emit } from '../runtime/events.ts'
+import { execute } from '../runtime/execute.ts'
+import type { Task } from '../runtime/task.ts'
+import { aboutFile, systemError } from './errors.ts'
+import { appendTo, toPath } from './input.ts'
+
+/** A path, an open file descriptor, or a stream. With none, the writer gives its output. */
+export type FileOutput = string | URL | number | { write(chunk: Uint8Array): unknown } | null | undefined
+
+/** Replace, append, or refuse a file that exists. */
+export type WriteMode = 'w' | 'a' | 'x'
+
+/** Fills an empty file. Its name is safe to give to the engine. */
+export type Fill = (file: string) => Task<void>
+
+export const isPath = (target: unknown): target is string | URL => typeof target === 'string' || target instanceof URL
+
+/** Runs a query into a file, after what the file holds when the format allows that. Gives the number of rows. */
+export function* selectInto(file: string, format: string, compiled: Compiled, settings: Settings = {}): Task<number> {
+  const clause = settingsClause({ max_insert_threads: 1, ...settings })
+  // INTO OUTFILE would not report a full disk.
+  const sql = `INSERT INTO FUNCTION file(${quoteText(file)}, ${quoteText(format)}, 'auto', 'none') ${clause}\n${compiled.sql}`
+  const { output, ms } = yield* execute({ ...compiled, sql })
+  const rows = rowsWritten(output)
+  emit('query', { sql: compiled.sql, ms, rows })
+  return rows
+}
+
+export function* chunksOf(path: string): Generator<Buffer> {
+  const descriptor = fs.openSync(path, 'r')
+  try {
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(2 ** 20)
+      const length = fs.readSync(descriptor, chunk)
+      if (length === 0) return
+      yield chunk.subarray(0, length)
+    }
+  } finally {
+    fs.closeSync(descriptor)
+  }
+}
+
+/** Fills a scratch file, uses it, and removes it. */
+export function* throughScratch<T>(fill: Fill, use: (file: string) => Task<T>): Task<T> {
+  const path = scratchPath()
+  try {
+    fs.writeFileSync(path, '')
+    yield* fill(path)
+    return yield* use(path)
+  } finally {
+    fs.rmSync(path, { force: true })
+  }
+}
+
+/** A step that needs no engine, as a task. */
+export function step<A extends unknown[], T>(work: (...args: A) => T): (...args: A) => Task<T> {
+  return function* (...args) {
+    yield* []
+    return work(...args)
+  }
+}
+
+function sync(path: string): void {
+  const descriptor = fs.openSync(path, 'r')
+  try {
+    fs.fsyncSync(descriptor)
+  } finally {
+    fs.closeSync(descriptor)
+  }
+}
+
+/** Runs `work` on a new name in `folder`, through a link by which the engine reaches it and a later process can sweep it. */
+export function* withDraft(folder: string, work: (draft: string, link: string) => Task<void>): Task<void> {
+  const draft = join(resolve(folder), `.${randomBytes(8).toString('hex')}${DRAFT_SUFFIX}`)
+  const link = scratchPath(DRAFT_SUFFIX)
+  try {
+    fs.symlinkSync(draft, link)
+    yield* work(draft, link)
+  } finally {
+    fs.rmSync(draft, { force: true, recursive: true })
+    fs.rmSync(link, { force: true })
+  }
+}
+
+export function copyOnto(part: string, path: string): void {
+  appendTo(path, (write) => {
+    for (const chunk of chunksOf(part)) write(chunk)
+  })
+}
+
+function append(part: string, path: string): void {
+  preserve(path, true)
+  const { size } = fs.statSync(path)
+  try {
+    copyOnto(part, path)
+  } catch (error) {
+    fs.truncateSync(path, size)
+    throw error
+  }
+}
+
+function* replace(path: string, old: fs.Stats | undefined, mode: WriteMode, fill: Fill): Task<void> {
+  yield* withDraft(dirname(path), function* (draft, link) {
+    fs.writeFileSync(draft, '', { flag: 'wx', mode: old ? 0o600 : 0o666 })
+    yield* fill(link)
+    sync(draft)
+    if (old) fs.chmodSync(draft, old.mode)
+    if (old && process.getuid?.() === 0) fs.chownSync(draft, old.uid, old.gid)
+    preserve(path, false)
+    // Unlike a rename, a link fails when another program has made the file meanwhile.
+    if (mode === 'x') fs.linkSync(draft, path)
+    else fs.renameSync(draft, path)
+  })
+}
+
+/** Writing to a symbolic link writes the file that it points at, which may not exist yet. */
+function followed(path: string): string {
+  if (fs.existsSync(path)) return fs.realpathSync(path)
+  const isLink = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
+  return isLink ? followed(resolve(dirname(path), fs.readlinkSync(path))) : path
+}
+
+function copyTo(write: (chunk: Buffer) => unknown): (file: string) => Task<void> {
+  return step((file: string) => {
+    for (const chunk of chunksOf(file)) write(chunk)
+  })
+}
+
+function* toFile(path: string, mode: WriteMode, fill: Fill): Task<void> {
+  const old = fs.statSync(path, { throwIfNoEntry: false })
+  if (old?.isDirectory()) throw systemError('EISDIR', path)
+  if (old && mode === 'x') throw systemError('EEXIST', path)
+  if (!fs.existsSync(dirname(path)))
+    throw new OSError(`Cannot save file into a non-existent directory: ${repr(dirname(path))}`)
+  if (old) fs.accessSync(path, fs.constants.W_OK)
+  if (old && (!old.isFile() || /^\/dev\/(std|fd\/)/.test(path))) {
+    return yield* throughScratch(
+      fill,
+      step((part: string) => copyOnto(part, path)),
+    )
+  }
+  if (old && mode === 'a')
+    return yield* throughScratch(
+      fill,
+      step((part: string) => append(part, path)),
+    )
+  yield* replace(followed(path), old, mode, fill)
+}
+
+/** Blames the target for a failed write, whether ours or the engine's. */
+export function writeFailure(error: unknown, path: string): unknown {
+  const cause = error instanceof EngineError && error.cause instanceof WriteFailed ? error.cause : error
+  return cause instanceof WriteFailed
+    ? new OSError(`${cause.message}: ${repr(path)}`, { cause })
+    : aboutFile(error, path)
+}
+
+/** Sends what `fill` writes to the target, or gives it when there is no target. */
+export function* deliver(target: FileOutput, mode: WriteMode, fill: Fill): Task<Buffer | null> {
+  if (target === null || target === undefined)
+    return yield* throughScratch(
+      fill,
+      step((file: string) => fs.readFileSync(file)),
+    )
+  if (isPath(target)) {
+    const path = toPath(target)
+    try {
+      yield* toFile(path, mode, fill)
+    } catch (error) {
+      throw writeFailure(error, path)
+    }
+  } else if (typeof target === 'number') {
+    yield* throughScratch(
+      fill,
+      copyTo((chunk) => fs.writeFileSync(target, chunk)),
+    )
+  } else if (typeof target.write === 'function') {
+    yield* throughScratch(
+      fill,
+      copyTo((chunk) => target.write(chunk)),
+    )
+  } else throw new ValueError(`Invalid file path or buffer object type: <class '${typeName(target)}'>`)
+  return null
+}
