@@ -51,7 +51,9 @@ export function itemsOf(vector: Vector): string[] {
       : values.map((value) => String(value ?? missing))
     return cells.map((cell) => `'${cell}'`)
   }
-  return values.map((value) => (value === null ? missing : quoted(value)))
+  return values.map((value) =>
+    value === null ? missing : plain(value, { tuples: dtype.kind !== 'list', quoted: true }),
+  )
 }
 
 /** Tuples with their levels lined up. Levels that would not fit give way to dots. */

@@ -117,7 +117,10 @@ function objectCells(values: readonly Scalar[], dtype: DType, style: CellStyle, 
   return values.map((value) => {
     if (style.formatter) return value === null ? gap : style.formatter(toUser(value, dtype))
     if (isFloat(value)) return float(Number(value))
-    return (style.tight ? '' : ' ') + (value === null ? gap : plain(value, { tuples, missing }))
+    return (
+      (style.tight ? '' : ' ') +
+      (value === null ? gap : plain(value, { tuples: tuples && dtype.kind !== 'list', missing }))
+    )
   })
 }
 
