@@ -1,1 +1,10 @@
-export {}
+import './fields.ts'
+import './methods.ts'
+import './operators.ts'
+import './scalars.ts'
+
+export { infer_freq } from './accessor.ts'
+export { NaT, Period, Timedelta, Timestamp } from './constructors.ts'
+export { DatetimeIndex, PeriodIndex, TimedeltaIndex, to_datetime, to_timedelta } from './convert.ts'
+export { DateOffset, offsets } from './offsets.ts'
+export { bdate_range, date_range, period_range, timedelta_range } from './ranges.ts'

@@ -15,6 +15,7 @@ import {
   mod,
   negated,
   plus,
+  type Text,
   times,
   unequal,
   when,
@@ -151,4 +152,32 @@ export function onWall(instants: Times, change: (wall: Ticks) => Int, changes?: 
 /** The midnight that starts each day. */
 export function normalized(instants: Times, changes?: ClockChanges): Times {
   return onWall(instants, ({ ticks, unit }) => minus(ticks, mod(ticks, per('D', unit))), changes)
+}
+
+// Intl knows a zone's letters only in the locales that use them.
+const LETTER_LOCALES = ['en-US', 'en-GB', 'en-AU', 'en-IN', 'en-NZ', 'en-ZA', 'ja-JP']
+
+function knownLetters(seconds: bigint, tz: string): string {
+  const names = LETTER_LOCALES.map(
+    (locale) =>
+      new Intl.DateTimeFormat(locale, { timeZone: tz, timeZoneName: 'short' })
+        .formatToParts(Number(seconds) * 1000)
+        .find((part) => part.type === 'timeZoneName')?.value,
+  )
+  return (
+    names.find((name) => /^[A-Z]+$/.test(name ?? '')) ??
+    (offsetText(knownOffset(seconds, tz), '') as string).replace(/00$/, '')
+  )
+}
+
+/** A zone's abbreviation, such as EDT. A column gets those of today's winter and summer, and otherwise the offset. */
+export function zoneLetters(seconds: Int, tz: string): Text {
+  if (fixedOffset(tz) !== undefined) return tz
+  if (typeof seconds === 'bigint') return knownLetters(seconds, tz)
+  const offset = offsetAt(seconds, tz)
+  const seasons = [0, 6].map((month) => BigInt(Date.UTC(new Date().getFullYear(), month) / 1000))
+  return seasons.reduce(
+    (other, season) => when(equal(offset, knownOffset(season, tz)), knownLetters(season, tz), other),
+    offsetText(offset, ''),
+  )
 }
