@@ -93,7 +93,10 @@ class ColumnMembers {
   isocalendar(): DataFrame {
     const frame = heldFrame(this) as Frame
     const parts = isoCalendar(countOf('D', readingOf(valuesOf(this, 'isocalendar', 'Datetime'))))
-    const columns = Object.entries(parts).map(([label, part]) => ({ label, expr: lower(part, intOf(32, false, true)) }))
+    const columns = Object.entries(parts).map(([label, part]) => ({
+      label,
+      expr: lower(part, intOf(32, label === 'year', true)),
+    }))
     return wrapFrame(isIndex(this) ? frameOver(frame.rows, columns, frame.columns) : withColumns(frame, columns))
   }
 }

@@ -177,7 +177,10 @@ function readTexts(rows: Rows, text: Expr, options: DatetimeOptions): Expr {
   if (first === null) return literal(null, datetimeOf('s', utc ? 'UTC' : undefined))
   if (format === 'mixed') return readEach(rows, text, options)
   if (format === 'ISO8601') return readAll(rows, text, ISO, undefined, options)
-  if (format) return readAll(rows, text, patternOf(format), format, options)
+  if (format) {
+    const times = readAll(rows, text, patternOf(format), format, options)
+    return errors === 'coerce' && !exists(rows.relation, isPresent(times)) ? literal(null, datetimeOf('s')) : times
+  }
   const isReadable = coerced(errors, () => Timestamp.parse(first, undefined, options)) !== null
   const guess = isReadable ? coerced('coerce', () => guessFormat(first, options)) : null
   if (!guess || !/%[Yoy]/.test(guess.format)) return readEach(rows, text, options)
@@ -213,7 +216,10 @@ function counted(
   ])
   const ticks = scaledTicks(numbers, nanos, fine)
   const message = ['cannot convert input ', numbers, ` with the unit '${unit}'`]
-  const checked = errors === 'coerce' ? onlyWhere(fits, ticks) : failWhen(not(fits), 'ValueError', message, ticks)
+  const checked =
+    errors === 'coerce'
+      ? onlyWhere(fits, ticks)
+      : failWhen(not(fits), kind === 'datetime' ? 'OutOfBoundsDatetime' : 'OutOfBoundsTimedelta', message, ticks)
   return fromTicks(checked, kind === 'datetime' ? datetimeOf(fine) : timedeltaOf(fine))
 }
 
@@ -287,6 +293,8 @@ export function toTimedeltas(rows: Rows, given: Expr, options: Pick<DatetimeOpti
     if (errors === 'coerce') return lengths
     // The parser of single values can say what is wrong with a text.
     const wrong = firstWhere(rows, allOf([spellsTime(expr), isMissing(lengths)]), expr)
+    if (wrong !== null && !/\d/.test(wrong as string))
+      throw new ValueError(`Could not convert '${wrong}' to NumPy timedelta`)
     if (wrong !== null) one(wrong)
     return wrong === null ? lengths : eachValue(rows, expr, 'to_timedelta', timedeltaOf('s'), one)
   }, given.weight + 1)

@@ -1,9 +1,12 @@
+import './axis.ts'
 import './fields.ts'
 import './methods.ts'
 import './operators.ts'
+import './resample.ts'
 import './scalars.ts'
 
 export { infer_freq } from './accessor.ts'
+export { Grouper } from './bins.ts'
 export { NaT, Period, Timedelta, Timestamp } from './constructors.ts'
 export { DatetimeIndex, PeriodIndex, TimedeltaIndex, to_datetime, to_timedelta } from './convert.ts'
 export { DateOffset, offsets } from './offsets.ts'

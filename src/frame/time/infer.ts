@@ -7,7 +7,7 @@ import type { Expr, Rows } from '../../plan/nodes.ts'
 import { filter, slice } from '../../plan/relation.ts'
 import { sameScalar } from '../../plan/scalars.ts'
 import { moved } from '../../plan/time/arithmetic.ts'
-import { countOf, DAY_CODES, MONTH_CODES, monthsOf, NANOS, weekdayOf } from '../../plan/time/calendar.ts'
+import { countOf, DAY_CODES, dayOf, MONTH_CODES, monthsOf, NANOS, weekdayOf } from '../../plan/time/calendar.ts'
 import { toOffset } from '../../plan/time/frequency.ts'
 import { isMarked } from '../../plan/time/grids.ts'
 import { type Offset, tickOf } from '../../plan/time/offsets.ts'
@@ -53,10 +53,15 @@ function candidates(first: Time, second: Time): string[] {
   const byMonths = cycles
     .filter(([, length]) => months !== 0 && months % length === 0)
     .flatMap(([letter, length, anchor]) =>
-      [`${letter}E`, `B${letter}E`, `${letter}S`, `B${letter}S`].map((code) => `${months / length}${code}${anchor}`),
+      [`${letter}E`, `B${letter}E`, `${letter}S`, `B${letter}S`].map(
+        (code) =>
+          `${months / length}${code}${letter === 'Q' && code.endsWith('S') ? `-${MONTH_CODES[month % 3]}` : anchor}`,
+      ),
     )
   const byDays = days % 7n === 0n ? `${days / 7n}W-${DAY_CODES[Number(weekdayOf(start))]}` : `${days}D`
-  return [...byMonths, byDays, 'B', ...elapsed]
+  const week = Math.ceil(Number(dayOf(start)) / 7)
+  const byWeekOfMonth = week <= 4 ? [`WOM-${week}${DAY_CODES[Number(weekdayOf(start))]}`] : []
+  return [...byMonths, byDays, 'B', ...byWeekOfMonth, ...elapsed]
 }
 
 /** The frequency that three or more times keep to. With `strict`, fewer are an error. */

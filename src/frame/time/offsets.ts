@@ -39,6 +39,7 @@ function offsetClass<Options extends object>(name: string, ruleFor: (options: Op
     const { n = 1, normalize = false, ...options } = named(args as Args<Steps, ['n', 'normalize']>, ['n', 'normalize'])
     if (!isInteger(n)) throw new TypeError(`\`n\` argument must be an integer, got <class '${typeName(n)}'>`)
     const rule = ruleFor(options as Options)
+    if (n === 0 && name === 'LastWeekOfMonth') throw new ValueError('N cannot be 0')
     if (normalize && rule.nanos) throw new ValueError('Tick offset with `normalize=True` are not allowed.')
     return new Offset(rule, Number(n), normalize)
   }

@@ -1,12 +1,11 @@
 // Arithmetic and comparison on single times, lengths of time, periods and offsets.
-import { ZeroDivisionError } from '../../plan/errors.ts'
+import { IncompatibleFrequency, ZeroDivisionError } from '../../plan/errors.ts'
 import { constantOf, literal, operand } from '../../plan/expr.ts'
 import { toScalar, toUser } from '../../plan/infer.ts'
 import { compareScalars, typeName } from '../../plan/scalars.ts'
 import { inCommonUnit, timeArithmetic } from '../../plan/time/arithmetic.ts'
 import { NANOS } from '../../plan/time/calendar.ts'
 import { CalendarDate, TimeOfDay } from '../../plan/time/dates.ts'
-import { IncompatibleFrequency } from '../../plan/time/errors.ts'
 import { Offset } from '../../plan/time/offsets.ts'
 import { Period } from '../../plan/time/period.ts'
 import { TimeScalar } from '../../plan/time/scalar.ts'

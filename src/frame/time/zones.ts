@@ -73,10 +73,10 @@ export function inZone(rows: Rows | undefined, expr: Expr, zone: unknown, option
 
 /** `tz_convert`: the same instants in another zone, or in UTC with no zone. */
 export function toZone(expr: Expr, zone: unknown): Expr {
-  const times = timesOf(expr)
+  const [times, tz] = [timesOf(expr), optionalZone(zone)]
   if (!times.tz)
     throw new TypeError(
       `Cannot convert tz-naive ${expr.kind === 'literal' ? 'Timestamp' : 'timestamps'}, use tz_localize to localize`,
     )
-  return datetimes({ ...times, tz: optionalZone(zone) })
+  return datetimes({ ...times, tz })
 }

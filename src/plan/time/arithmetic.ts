@@ -1,12 +1,12 @@
 // Arithmetic where a time, a length of time, a period or an offset takes part.
 import { BOOL, FLOAT64, finerUnit, holdsNumbers, INT64, timedeltaOf } from '../dtypes.ts'
+import { IncompatibleFrequency } from '../errors.ts'
 import { constantOf, literal, math, retyped, sql } from '../expr.ts'
 import { failWhen } from '../functions/guard.ts'
 import type { Expr } from '../nodes.ts'
 import type { DType } from '../value.ts'
 import { countOf, type Ticks } from './calendar.ts'
 import { DATE } from './dates.ts'
-import { IncompatibleFrequency } from './errors.ts'
 import { datetimes, fromTicks, intsOf, inUnit, lower, type TimeType, timedeltas, timesOf } from './lower.ts'
 import { Offset } from './offsets.ts'
 import { kindOfDType, type PeriodKind } from './period.ts'
@@ -127,7 +127,10 @@ function addOrSubtract(operator: string, left: Expr, right: Expr): Expr | undefi
   if (a.kind === 'timedelta') throw new TypeError('cannot subtract a datelike from a TimedeltaArray')
   if (operator === '+')
     throw new TypeError(`cannot add DatetimeArray and ${right.kind === 'literal' ? 'Timestamp' : array}`)
-  if (!a.tz !== !b.tz) throw new TypeError('Cannot subtract tz-naive and tz-aware datetime-like objects.')
+  if (!a.tz !== !b.tz)
+    throw new TypeError(
+      `Cannot subtract tz-naive and tz-aware datetime-like objects${(left.kind === 'literal') === (right.kind === 'literal') ? '.' : ''}`,
+    )
   return timedeltas(summed('-', timesOf(left), timesOf(right)))
 }
 

@@ -40,7 +40,7 @@ export function countOf(span: Span, { ticks, unit }: Ticks): Int {
 
 /** How many of a span are left over from whole larger ones, as the minutes of an hour are. */
 export function partOf(span: Span, larger: Span, { ticks, unit }: Ticks): Int {
-  return NANOS[larger] <= NANOS[unit] ? 0n : countOf(span, { ticks: mod(ticks, per(larger, unit)), unit })
+  return NANOS[larger] <= NANOS[unit] ? times(ticks, 0) : countOf(span, { ticks: mod(ticks, per(larger, unit)), unit })
 }
 
 /** The coarsest unit, from `least` on, that holds some nanoseconds exactly. */
@@ -67,8 +67,11 @@ export const monthStart = operation(
 export const monthNumber = (year: Int, month: Int): Int => plus(times(year, 12), minus(month, 1970 * 12 + 1))
 /** The month of a day, counted from January 1970. */
 export const monthsOf = (days: Int): Int => monthNumber(yearOf(days), monthOf(days))
-export const monthEnd = (months: Int): Int => minus(monthStart(plus(months, 1)), 1)
-export const monthLength = (months: Int): Int => minus(monthStart(plus(months, 1)), monthStart(months))
+export const monthEnd = operation(
+  "intDiv(reinterpretAsInt64(addMonths(toDateTime64('1970-01-31', 0, 'UTC'), toInt32($0))), 86400)",
+  (months) => Date.UTC(1970, Number(months) + 1, 0) / DAY_MILLIS,
+)
+export const monthLength = (months: Int): Int => dayOf(monthEnd(months))
 export const daysOfDate = (year: Int, month: Int, day: Int): Int =>
   plus(monthStart(monthNumber(year, month)), minus(day, 1))
 

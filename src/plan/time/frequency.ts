@@ -46,7 +46,7 @@ export function unknownFrequency(text: string, name: string): ValueError {
   if (!Object.hasOwn(SUGGESTIONS, name))
     return invalidFrequency(
       text,
-      `Invalid frequency: ${name}. Failed to parse with error message: KeyError(${repr(name)}).`,
+      `Invalid frequency: ${name}. Failed to parse with error message: KeyError(${repr(name.split('-').at(-1))}).`,
     )
   const advice = ` Did you mean ${SUGGESTIONS[name]}?`
   return invalidFrequency(text, `Invalid frequency: ${name}.${advice}`, advice)

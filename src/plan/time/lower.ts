@@ -63,12 +63,7 @@ export function lower(term: Term, dtype: DType = INT64): Expr {
         const value = visit(node.value)
         const wrong = visit(node.wrong)
         const message = node.message.map(visit)
-        return failWhen(
-          allOf([...inputs.map(isPresent), wrong]),
-          node.error as 'ValueError',
-          message,
-          sql(INT64)`toInt64(${value})`,
-        )
+        return failWhen(allOf([...inputs.map(isPresent), wrong]), node.error, message, sql(INT64)`toInt64(${value})`)
       }
       default: {
         const pieces = node.sql.split(/\$(\d+)/)

@@ -11,7 +11,7 @@ import { fromTicks, lower } from './lower.ts'
 import { ISO, MONTH_FIRST, type Pattern, type Reading, readingOf } from './patterns.ts'
 import { NAT_TEXTS } from './read.ts'
 import { both, type Int, input, MISSING, minus, times, when } from './terms.ts'
-import { UNIT_NANOS } from './timedelta.ts'
+import { ISO_DURATION, UNIT_NANOS } from './timedelta.ts'
 
 /** Tells whether text is present and does not spell a missing time. */
 export const spellsTime = (text: Expr): Expr => allOf([isPresent(text), not(isIn(text, NAT_TEXTS))])
@@ -105,32 +105,38 @@ export function parseCommonDates(text: Expr, unit: TimeUnit): Expr {
 const AMOUNT = `(\\d+\\.?\\d*|\\.\\d+)(${[...UNIT_NANOS.keys()].sort((a, b) => b.length - a.length).join('|')})`
 const CLOCK = '(\\d+):(\\d+):(\\d+\\.?\\d*)$'
 
+// Months, and numbers too long for any length of time.
+const REFUSED = '[\\d.]M($|[^a-zA-Z])|(^|[^.\\d])[1-9]\\d{20}'
+
 /** Tells whether a length of time in text may need nanoseconds. */
 export const spellsNanos = (text: Expr): Expr =>
-  isTrue(sql(BOOL)`match(${text}, ${'(?i)\\.\\d{7}|\\d\\s*n|^\\s*-?\\d+\\s*$'}) = 1`)
+  isTrue(sql(BOOL)`match(${text}, ${'(?i)\\.\\d{7}|[\\d.][\\s,+]*n|^[-+,\\s\\d]*\\d[+,\\s]*$'}) = 1`)
 
 /** The grammar of `Timedelta.parse`. NULL where the text does not fit. */
 export function parseLengths(given: Expr, unit: TimeUnit): Expr {
   const source = plain(given)
-  const isIso = sql(BOOL)`match(${source}, ${'^-?P[\\dWD]*(T[\\d.HMS]*)?$'})`
-  const text = sql(STR)`lower(replaceRegexpAll(${source}, ${'^(-?)P|[\\s,+]|([\\dDW]?)T(\\d)'}, ${'\\1\\2\\3'}))`
-  const ticksOf = (number: Hole, nanos: Hole) =>
-    fragment`toInt64(round(toDecimal128OrZero(${number}, 12) * ${nanos} / ${NANOS[unit]}))`
+  const isIso = sql(BOOL)`match(${source}, ${ISO_DURATION.source})`
+  const spelt = sql(STR)`if(${isIso}, lower(replaceRegexpAll(${source}, '[PT]', '')), ${source})`
+  const packed = sql(STR)`replaceRegexpAll(${spelt}, ${'[\\s,+]'}, '')`
+  const text = sql(STR)`lower(${packed})`
+  const nanosOf = (number: Hole, nanos: Hole) =>
+    fragment`toInt128OrZero(substringIndex(${number}, '.', 1)) * ${nanos} + toInt128(round(toFloat64OrZero(extract(${number}, '[.].*')) * ${nanos}))`
   const nanos = fragment`transform(found[2], ${literalArray([...UNIT_NANOS.keys()], STR)}, ${literalArray([...UNIT_NANOS.values()], INT64)}, toInt64(0))`
   const amounts = sql(
     INT64,
-  )`arraySum(found -> ${ticksOf(fragment`found[1]`, nanos)}, extractAllGroupsVertical(${text}, ${AMOUNT}))`
+  )`arraySum(found -> ${nanosOf(fragment`found[1]`, nanos)}, extractAllGroupsVertical(${text}, ${AMOUNT}))`
   const clock = sql(
     INT64,
-  )`arraySum((part, nanos) -> ${ticksOf(fragment`part`, fragment`nanos`)}, arrayResize(extractGroups(${text}, ${CLOCK}), 3), ${literalArray([NANOS.h, NANOS.min, NANOS.s], INT64)})`
-  const bareNanos = sql(INT64)`intDiv(toInt64OrZero(${text}), ${NANOS[unit]})`
+  )`arraySum((part, nanos) -> ${nanosOf(fragment`part`, fragment`nanos`)}, arrayResize(extractGroups(${text}, ${CLOCK}), 3), ${literalArray([NANOS.h, NANOS.min, NANOS.s], INT64)})`
+  const bareNanos = sql(INT64)`toInt128OrZero(${text})`
   // In '-1 days +02:00:00' the sign is only that of the days.
   const ticks = sql(
     INT64,
-  )`toInt64(multiIf(NOT startsWith(${text}, '-'), ${amounts} + ${clock}, match(${text}, '[a-z]'), ${clock} - ${amounts}, -${clock}) + ${bareNanos})`
+    true,
+  )`accurateCastOrNull(intDiv(multiIf(NOT startsWith(${text}, '-'), ${amounts} + ${clock}, match(${text}, '[a-z]'), ${clock} - ${amounts}, -${clock}) + ${bareNanos}, ${NANOS[unit]}), 'Int64')`
   const fits = sql(
     BOOL,
-  )`match(${text}, ${`^-?((${AMOUNT})+|(${AMOUNT})*${CLOCK}|\\d+)$`}) AND (${isIso} OR NOT match(${source}, ${'\\d\\s*M($|[^a-zA-Z])'}))`
+  )`match(${text}, ${`^-?((${AMOUNT})+|(${AMOUNT})*${CLOCK}|\\d+)$`}) AND NOT match(${packed}, ${REFUSED})`
   return retyped(onlyWhere(fits, ticks), timedeltaOf(unit))
 }
 
@@ -138,7 +144,7 @@ export function parseLengths(given: Expr, unit: TimeUnit): Expr {
 export function scaledTicks(numbers: Expr, nanos: bigint, unit: TimeUnit): Expr {
   const scale = literal(nanos / NANOS[unit], INT64)
   if (numbers.dtype.kind !== 'float') return sql(INT64)`toInt64(${numbers}) * ${scale}`
-  const value = sql(FLOAT64)`ifNotFinite(toFloat64(${numbers}), 0)`
+  const value = sql(FLOAT64)`if(isInfinite(${numbers}), 0, toFloat64(${numbers}))`
   const places = Math.floor(Math.log10(Number(nanos)))
   return sql(
     INT64,

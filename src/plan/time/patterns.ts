@@ -16,6 +16,7 @@ import {
   atMost,
   below,
   both,
+  concat,
   equal,
   fractionOf,
   type Int,
@@ -90,13 +91,16 @@ export function patternOf(format: string, isGuessed = false): Pattern {
 }
 
 const group = (letter: string) => `(${GROUPS[letter]})`
-const CLOCK = `(?:[T ]${group('H')}(?::?${group('M')}(?::?${group('S')}(?:[.,]${group('f')})?)?)?\\s*(?:${ZONE})?)?\\s*`
-const CLOCK_FIELDS = ['H', 'M', 'S', 'f', ...ZONE_FIELDS]
+/** A field after its separator, or else with both of its digits. */
+const next = (separator: string, letter: string) =>
+  `(?:${separator}${group(letter)}|(${GROUPS[letter].replace(/\|(\[1-9\]|\\d| \[1-9\])(?=\||$)/g, '')}))`
+const CLOCK = `(?:[T ]${group('H')}(?:${next(':', 'M')}(?:${next(':', 'S')}(?:[.,]${group('f')})?)?)?\\s*(?:${ZONE})?)?\\s*`
+const CLOCK_FIELDS = ['H', 'M', 'M', 'S', 'S', 'f', ...ZONE_FIELDS]
 
 /** Any ISO 8601 date, with as much of the time as it has. */
 export const ISO: Pattern = {
-  source: `\\s*${group('Y')}(?:[-/. ]?${group('m')}(?:[-/. ]?${group('d')}${CLOCK})?)?`,
-  fields: ['Y', 'm', 'd', ...CLOCK_FIELDS],
+  source: `\\s*${group('Y')}(?:${next('[-/. ]', 'm')}(?:${next('[-/. ]', 'd')}${CLOCK})?)?`,
+  fields: ['Y', 'm', 'm', 'd', 'd', ...CLOCK_FIELDS],
 }
 
 export const MONTH_FIRST: Pattern = {
@@ -117,7 +121,8 @@ export interface Reading {
 /** The time that the groups of a match spell. A group that took no part is empty. */
 export function readingOf({ fields }: Pattern, groups: readonly Text[], unit: TimeUnit): Reading {
   const has = (field: string) => fields.includes(field)
-  const text = (field: string): Text => groups[fields.indexOf(field)] ?? ''
+  const text = (field: string): Text =>
+    concat(...groups.filter((_, i) => fields[i] === field).map((found) => found ?? ''))
   const number = (field: string) => numberOf(text(field))
   const orFirst = (value: Int) => plus(value, equal(value, 0))
 

@@ -61,7 +61,7 @@ function define(code: string, offset: string, cut: Cut): void {
     na: 'NaT',
     revive: (ordinal) => new Period(BigInt(ordinal), kind),
     parse: (text: string) => Period.parse(text, kind),
-  } as DType)
+  })
   const kind: PeriodKind = { code, dtype, offset: toOffset(offset), unit: code === 'ns' ? 'ns' : 'us', ...cut }
   KINDS.set(code, kind)
 }

@@ -1,10 +1,10 @@
 // Whole numbers and text that are either known now or a formula over columns. Calendar rules are written once with
 // these: given constants they compute the answer, and given columns they describe SQL, which `lower.ts` builds.
-import * as errors from '../errors.ts'
+import { OutOfBoundsDatetime, OverflowError, ValueError } from '../errors.ts'
 import type { Expr } from '../nodes.ts'
-import { OutOfBoundsDatetime } from './errors.ts'
 
-export type Failure = 'ValueError' | 'OverflowError' | 'ZeroDivisionError' | 'OutOfBoundsDatetime'
+const FAILURES = { ValueError, OverflowError, OutOfBoundsDatetime }
+type Failure = keyof typeof FAILURES
 
 export type Formula =
   | { readonly kind: 'input'; readonly expr: Expr }
@@ -113,7 +113,7 @@ export function countUpTo(constants: readonly bigint[], value: Int): Int {
 export function guarded(wrong: Int, error: Failure, message: () => readonly Text[], value: Int): Int {
   if (wrong === MISSING) return value
   if (!isKnown(wrong)) return { kind: 'guard', wrong, error, message: message(), value }
-  if (wrong) throw new { ...errors, OutOfBoundsDatetime }[error](message().join(''))
+  if (wrong) throw new FAILURES[error](message().join(''))
   return value
 }
 

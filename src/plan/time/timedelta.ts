@@ -1,8 +1,7 @@
 import { timedeltaOf } from '../dtypes.ts'
-import { ValueError } from '../errors.ts'
+import { OutOfBoundsTimedelta, ValueError } from '../errors.ts'
 import type { DType, TimeUnit } from '../value.ts'
 import { countOf, NANOS, partOf, type Span, unitFor } from './calendar.ts'
-import { OutOfBoundsTimedelta } from './errors.ts'
 import { TimeScalar } from './scalar.ts'
 import { lengthText } from './text.ts'
 
@@ -41,7 +40,7 @@ function scaled(decimal: string, nanos: bigint): bigint {
 
 const MAX_TEXT = 200
 const AMOUNT = /(\d+\.?\d*|\.\d+)([a-zµ]+)/gi
-const ISO_DURATION = /^-?P(?=.*\d)(\d+W)?(\d+D)?(T(\d+H)?(\d+M)?([\d.]+S)?)?$/
+export const ISO_DURATION = /^-?P(\d+W)?(\d+D)?(T(\d+H)?(\d+M)?([\d.]+S)?)?$/
 
 /** A length of time. */
 export class Timedelta extends TimeScalar {

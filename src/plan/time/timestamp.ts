@@ -1,7 +1,7 @@
 import { datetimeOf } from '../dtypes.ts'
+import { OutOfBoundsDatetime } from '../errors.ts'
 import type { DType, TimeUnit } from '../value.ts'
 import { countOf, NANOS, per } from './calendar.ts'
-import { OutOfBoundsDatetime } from './errors.ts'
 import type { DateOrder } from './guess.ts'
 import { type ReadTime, readTime, wallNow } from './read.ts'
 import { TimeScalar } from './scalar.ts'
