@@ -9,6 +9,8 @@ const SETTINGS = {
   // A memory-mapped file that another program truncates would crash the process.
   storage_file_read_method: 'pread',
   session_timezone: 'UTC',
+  // The default parser can be wrong in the last digit.
+  precise_float_parsing: 1,
   // Wide frames make long statements.
   max_query_size: 2 ** 28,
   max_ast_elements: 10_000_000,

@@ -9,6 +9,7 @@ import { listItems } from '../plan/functions/lists.ts'
 import { numberIn, payload } from '../plan/functions/mixed.ts'
 import type { Expr, Relation, Rows } from '../plan/nodes.ts'
 import { repr } from '../plan/scalars.ts'
+import { isDates } from '../plan/time/arithmetic.ts'
 import { DATE, TIME } from '../plan/time/dates.ts'
 import { kindOfDType } from '../plan/time/period.ts'
 import type { DType } from '../plan/value.ts'
@@ -51,7 +52,7 @@ function forFile(relation: Relation, column: Expr, name: string): Expr {
   if (container) return retyped(container, STR)
   if (dtype.kind === 'bool') return sql(dtype)`toBool(${expr})`
   if (dtype.kind === 'mixed') return unmixed(relation, expr, name)
-  if (dtype === DATE) return sql(DATE)`toInt32(${expr})`
+  if (isDates(dtype)) return sql(DATE)`toInt32(${expr})`
   if (dtype.kind === 'typed') return dtype === TIME || kindOfDType(dtype) ? expr : cast(expr, STR)
   if (dtype.kind !== 'list') return expr
   const items = listItems(expr)

@@ -1,10 +1,13 @@
 // What the readers and writers share in reading their arguments.
 import type { Compression } from '../../io/bytes.ts'
-import { type FileInput, type FileInputs, saveStream } from '../../io/input.ts'
-import type { FileOutput } from '../../io/output.ts'
+import { type FileInput, type FileInputs, saveStream, toPath } from '../../io/input.ts'
+import { type FileOutput, isPath, type WriteMode } from '../../io/output.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { isPlainObject } from '../../plan/scalars.ts'
+import type { Frame } from '../../plan/frame.ts'
+import { isPlainObject, repr } from '../../plan/scalars.ts'
+import { concat } from '../combine/index.ts'
 import { currentCall, unsupported } from '../core/args.ts'
+import { wrapFrame } from '../core/handle.ts'
 import { exported } from '../core/surface.ts'
 import type { AnyRow, DataFrame } from '../core/types.ts'
 
@@ -61,4 +64,29 @@ export function withTarget<A extends unknown[]>(args: A): A {
   if (!isPlainObject(first) || typeof first.write !== 'function') return args
   const target = Object.assign(new (class Target {})(), { write: first.write.bind(first) })
   return [target, ...rest] as A
+}
+
+/** A reader that can also give a file in pieces. */
+export type ChunkedReader<Options> = (<Row = AnyRow>(
+  input: OneOrMany,
+  options: Options & { chunksize: number },
+) => IterableIterator<DataFrame<Row>>) &
+  Reader<Options, OneOrMany>
+
+export function* chunksOf<T>(parts: Iterable<T>, wrap: (part: T) => DataFrame): Generator<DataFrame> {
+  for (const part of parts) yield wrap(part)
+}
+
+/** The frames of several files, one under another. */
+export function stacked(frames: readonly Frame[]): DataFrame {
+  if (frames.length === 1) return wrapFrame(frames[0])
+  return concat(frames.map(wrapFrame), { ignore_index: frames[0].index[0].range === true }) as DataFrame
+}
+
+/** The name that tells a target's compression. */
+export const nameOf = (target: unknown): string => (isPath(target) ? toPath(target) : '')
+
+export function writeMode(mode: string): WriteMode {
+  if (!/^[wax][bt+]*$/.test(mode)) throw new ValueError(`invalid mode: ${repr(mode)}`)
+  return mode[0] as WriteMode
 }

@@ -107,7 +107,10 @@ function manyFiles(files: readonly StableFile[], footers: readonly Footer[]): Ta
   const names = files.map(({ link }) => basename(link))
   const pattern = join(dirname(files[0].link), `{${names.join(',')}}`)
   let total = 0
-  const starts = footers.map(({ rowCount }) => (total += rowCount) - rowCount)
+  const starts = footers.map(({ rowCount }) => {
+    total += rowCount
+    return total - rowCount
+  })
   const byFile = (numbers: readonly number[]) =>
     fragment`transform(CAST(_file, 'String'), ${literalArray(names, STR)}, ${literalArray(numbers, INT64)}, toInt64(0))`
   const table = (fields: readonly SourceField[]) => {

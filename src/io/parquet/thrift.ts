@@ -98,4 +98,5 @@ export const struct = (byId: Record<number, Field> = {}): Field => [Kind.struct,
 
 export const numberAt = (parent: Struct, id: number): number => Number(parent.get(id)?.[1] ?? 0)
 export const structAt = (parent: Struct, id: number): Struct => parent.get(id)?.[1] as Struct
-export const itemsAt = <T = Struct>(parent: Struct, id: number): T[] => (parent.get(id)?.[1] as List).items as T[]
+export const itemsAt = <T = Struct>(parent: Struct, id: number): T[] =>
+  ((parent.get(id)?.[1] as List | undefined)?.items ?? []) as T[]

@@ -153,8 +153,8 @@ export function writeParquet(frame: Frame, target: FileOutput, options: ParquetW
 
 /** Moves every file into place, among those that the folder already has. */
 function moveInto(draft: string, folder: string): void {
-  if (!existsSync(folder)) return renameSync(draft, folder)
-  for (const entry of readdirSync(draft)) moveInto(join(draft, entry), join(folder, entry))
+  if (!existsSync(folder)) renameSync(draft, folder)
+  else for (const entry of readdirSync(draft)) moveInto(join(draft, entry), join(folder, entry))
 }
 
 /** Adds a file to a folder `key=value` for each value of the key columns. Nothing appears until all are written. */

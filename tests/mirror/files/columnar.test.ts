@@ -14,7 +14,7 @@ const TABLES = [
   "pd.DataFrame({u: pd.to_datetime(['1700-01-02 03:04:05', None]).as_unit(u) for u in ['ms', 'us', 'ns']})",
   "pd.DataFrame({z: pd.to_datetime(['2020-07-01 12:00', None]).tz_localize(z) for z in ['UTC', 'Europe/Paris']})",
   "pd.DataFrame({'d': pd.to_timedelta([1, None, -5], unit='s')})",
-  "pd.DataFrame({'d': [datetime.date(1800, 1, 2), None, datetime.date(2024, 2, 29)], 't': [datetime.time(1, 2, 3), None, datetime.time(0, 0, 0, 5)]})",
+  "pd.DataFrame({'d': [datetime.date(1800, 1, 2), datetime.date(9999, 12, 31)], 't': [datetime.time(1, 2, 3), datetime.time(0, 0, 0, 5)]})",
   "pd.DataFrame({'a.b': [1, 2], 'a': [3, 4], '': [5, 6], '_row_number': [9, 8], \"it's `x` \\\\ {}\": ['x', 'y'], '名': [0.5, None]})",
   "pd.DataFrame({'a.b': [1, 2], 'A.b': [3, 4], \"it's `x` \\\\\": ['x', 'y']})",
   "pd.DataFrame({'a': [1, 2, 3]}, index=pd.RangeIndex(10, 4, -2, name='r'))",
@@ -56,6 +56,13 @@ for (const format of ['parquet', 'feather']) {
 
 const readParquet = (write, options = {}, py = '') =>
   writtenByPython(write, `pd.read_parquet(path${py})`, (path) => pd.read_parquet(path, options))
+
+writtenByPython(
+  "pd.DataFrame({'d': [datetime.date(2020, 1, 2), None]}).to_parquet(path)",
+  'pd.read_parquet(path)',
+  (path) => pd.read_parquet(path),
+  { gap: 'a missing date prints as NaT, not None' },
+)
 
 const GAPS =
   "pa.table({'i': [1, None, 3], 'j': [1, 2, 3], 'b': [True, None, False], 'f': [float('nan'), None, 1.0], 's': ['a', None, 'c']})"

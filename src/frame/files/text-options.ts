@@ -1,0 +1,216 @@
+// The keywords that say how a table of text or cells becomes a frame.
+import type { LayoutOptions, Placed } from '../../io/csv/layout.ts'
+import type { TextColumn } from '../../io/csv/read.ts'
+import { DEFAULT_MISSING, type Spelling } from '../../io/csv/typing.ts'
+import { BOOL, holdsNumbers, isMasked, isObject, MIXED, objectOf, parseDType, STR } from '../../plan/dtypes.ts'
+import { ValueError } from '../../plan/errors.ts'
+import { deferred, retyped } from '../../plan/expr.ts'
+import type { Frame, Label } from '../../plan/frame.ts'
+import { cast } from '../../plan/functions/cast.ts'
+import { holds, isMissing, isTrue } from '../../plan/functions/logic.ts'
+import { inferVector, toScalar, toUser } from '../../plan/infer.ts'
+import type { Expr } from '../../plan/nodes.ts'
+import { isInteger, labelText, repr, sameScalar, typeName } from '../../plan/scalars.ts'
+import { exists } from '../../runtime/look.ts'
+import { entriesOf, isDict, isListLike } from '../core/args.ts'
+import { computeInJavaScript } from '../core/callbacks.ts'
+import { CategoricalDtype, convertTo, type DTypeLike } from '../core/inputs.ts'
+import type { Cell, Dict, Key, Value } from '../core/types.ts'
+import { type BackendOption, isMaskedBackend } from './arguments.ts'
+import { parsedDates } from './dates.ts'
+
+type Words = Value | Iterable<Value>
+
+export interface TableOptions extends BackendOption {
+  /** The row that holds the names, several rows for several levels, or null for none. */
+  header?: number | readonly number[] | 'infer' | null
+  names?: Iterable<Key> | null
+  index_col?: Key | readonly Key[] | false
+  usecols?: Iterable<string | number> | ((name: Cell) => boolean) | null
+  dtype?: DTypeLike | Dict<DTypeLike> | null
+  converters?: Dict<(field: Cell) => unknown> | null
+  true_values?: Iterable<string> | null
+  false_values?: Iterable<string> | null
+  /** A count, the numbers of rows, or a test of each number. */
+  skiprows?: number | Iterable<number> | ((row: number) => boolean) | null
+  skipfooter?: number
+  nrows?: number | null
+  na_values?: Words | Dict<Words>
+  keep_default_na?: boolean
+  na_filter?: boolean
+  /** Columns to read as dates, or true for the index. */
+  parse_dates?: boolean | readonly Key[] | null
+  date_format?: string | Dict<string> | null
+  dayfirst?: boolean
+  thousands?: string | null
+  decimal?: string
+}
+
+/** What a dict says for a column, by its label or else its position. */
+function entryFor<T>(dict: Dict<T> | null | undefined, { label, position }: Placed): T | undefined {
+  const entries = dict ? entriesOf(dict) : []
+  const find = (wanted: Label) =>
+    entries.find(([key]) => (dict instanceof Map ? sameScalar(toScalar(key), wanted) : key === labelText(wanted)))
+  return (find(label) ?? find(position))?.[1]
+}
+
+const listOf = (values: unknown): unknown[] =>
+  isListLike(values) ? [...values] : values === undefined || values === null ? [] : [values]
+
+export function checkCount(name: string, value: unknown, least: number): void {
+  if (value !== undefined && !(isInteger(value) && value >= least))
+    throw new ValueError(`'${name}' must be an integer >=${least}`)
+}
+
+function headerRows(header: TableOptions['header'], hasNames: boolean): number[] {
+  if (header === null || (header === 'infer' && hasNames)) return []
+  if (typeof header === 'boolean')
+    throw new TypeError(
+      'Passing a bool to header is invalid. Use header=None for no header or header=int or list-like of ints to specify the row(s) making up the column names',
+    )
+  const rows = header === 'infer' ? [0] : listOf(header)
+  if (!rows.every(isInteger)) throw new ValueError('header must be integer or list of integers')
+  if (rows.some((row) => row < 0))
+    throw new ValueError('Passing negative integer to header is invalid. For no header, use header=None instead')
+  return rows.map(Number)
+}
+
+function skipper(skiprows: TableOptions['skiprows']): number | ((row: number) => boolean) {
+  if (!isListLike(skiprows)) return skiprows ?? 0
+  const rows = new Set(skiprows)
+  return (row) => rows.has(row)
+}
+
+/** A column in the dtype that the user named, with the errors of pandas' parser. */
+function stated(column: TextColumn, spec: DTypeLike): Expr {
+  const { rows, position } = column
+  const { relation } = rows
+  if (spec instanceof CategoricalDtype || spec === 'category') {
+    const isText = spec === 'category' || !spec.values || spec.values.dtype.kind === 'str'
+    return deferred(() => convertTo(relation, isText ? column.text() : column.typed(false), spec))
+  }
+  if (typeof spec !== 'string') throw new TypeError(`Cannot interpret ${repr(spec)} as a data type`)
+  const dtype = parseDType(spec)
+  if (dtype === MIXED) return retyped(column.text(), objectOf(STR))
+  if (!holdsNumbers(dtype)) return cast(column.text(), dtype)
+  return deferred(() => {
+    const values = column.typed(isMasked(dtype))
+    const any = (condition: Expr) => exists(relation, isTrue(condition))
+    if (!dtype.na && any(isMissing(values)))
+      throw new ValueError(`${dtype === BOOL ? 'Bool' : 'Integer'} column has NA values in column ${position}`)
+    const result = cast(values, dtype)
+    const changes = holdsNumbers(values.dtype)
+      ? dtype.kind !== 'float' && dtype.storage !== values.dtype.storage && any(holds(result, '!=', values))
+      : dtype.kind === 'bool' && !isObject(values.dtype)
+    if (changes)
+      throw new ValueError(
+        `cannot safely convert passed user dtype of ${dtype.name} for ${values.dtype.kind === 'str' ? 'object' : values.dtype.name} dtyped data in column ${position}`,
+      )
+    return result
+  })
+}
+
+function throughConverter({ rows, raw }: TextColumn, converter: (field: Cell) => unknown): Expr {
+  if (typeof converter !== 'function') throw new TypeError(`'${typeName(converter)}' object is not callable`)
+  return computeInJavaScript(rows, [raw()], ({ vectors: [fields], length }) => [
+    inferVector(Array.from({ length }, (_, row) => converter(toUser(fields.get(row))))),
+  ])[0]
+}
+
+/** Reads the shared keywords, and gives the others back as `rest`. */
+export function tableOptions<Options extends TableOptions>(options: Options) {
+  const {
+    header,
+    names,
+    index_col,
+    usecols,
+    dtype,
+    converters,
+    true_values,
+    false_values,
+    skiprows,
+    skipfooter = 0,
+    nrows,
+    na_values,
+    keep_default_na = true,
+    na_filter = true,
+    parse_dates = false,
+    date_format,
+    dayfirst,
+    thousands,
+    decimal,
+    dtype_backend,
+    ...rest
+  } = options
+  checkCount('nrows', nrows ?? undefined, 0)
+  checkCount('skipfooter', skipfooter, 0)
+  if (skipfooter > 0 && typeof nrows === 'number') throw new ValueError("'skipfooter' not supported with 'nrows'")
+  if (index_col === true) throw new ValueError("The value of index_col couldn't be 'True'")
+  if (decimal !== undefined && decimal.length !== 1) throw new ValueError('Only length-1 decimal markers supported')
+  if (thousands && thousands.length !== 1) throw new ValueError('Only length-1 thousands markers supported')
+  if (typeof parse_dates !== 'boolean' && parse_dates !== null && !Array.isArray(parse_dates))
+    throw new TypeError("Only booleans and lists are accepted for the 'parse_dates' parameter")
+  const layout: LayoutOptions = {
+    header: headerRows(header === undefined ? 'infer' : header, Boolean(names)),
+    names: names ? Array.from(names, toScalar) : undefined,
+    usecols:
+      typeof usecols === 'function'
+        ? (label) => usecols(toUser(label))
+        : usecols
+          ? listOf(usecols).map(toScalar)
+          : undefined,
+    indexCol:
+      index_col === false
+        ? false
+        : index_col === undefined || index_col === null
+          ? undefined
+          : listOf(index_col).map(toScalar),
+  }
+  const dateKeys = Array.isArray(parse_dates) ? parse_dates.map(toScalar) : []
+  const isDateKey = (key: Label, { label, position }: Placed) => sameScalar(key, label) || key === position
+  const dtypeFor = (column: Placed) =>
+    (isDict(dtype) ? entryFor(dtype as Dict<DTypeLike>, column) : (dtype ?? undefined)) as DTypeLike | undefined
+  const spelling = (column: Placed): Spelling => {
+    const own = listOf(isDict(na_values) ? entryFor(na_values, column) : na_values).map(String)
+    return {
+      missing: na_filter ? [...(keep_default_na ? DEFAULT_MISSING : []), ...own] : [],
+      trues: [...(true_values ?? [])],
+      falses: [...(false_values ?? [])],
+      decimal: decimal ?? '.',
+      thousands: thousands || undefined,
+    }
+  }
+  const convert = (column: TextColumn): Expr | undefined => {
+    const converter = entryFor(converters, column)
+    if (converter) return throughConverter(column, converter)
+    if ((parse_dates === true && column.isIndex) || dateKeys.some((key) => isDateKey(key, column))) {
+      const format = typeof date_format === 'string' ? date_format : entryFor(date_format, column)
+      return parsedDates(column, format, dayfirst, parse_dates === true)
+    }
+    const spec = dtypeFor(column)
+    return spec === undefined ? undefined : stated(column, spec)
+  }
+  const checked = (frame: Frame): Frame => {
+    const fields = [...frame.index, ...frame.columns]
+    const absent = dateKeys.filter((key) => typeof key === 'string' && !fields.some(({ label }) => label === key))
+    if (absent.length > 0)
+      throw new ValueError(`Missing column provided to 'parse_dates': '${absent.toSorted().join(', ')}'`)
+    return frame
+  }
+  const shared = {
+    ...layout,
+    findsHeader: header === undefined && !names && (skiprows ?? undefined) === undefined,
+    skiprows: skipper(skiprows),
+    skipfooter,
+    nrows: nrows ?? undefined,
+    masked: isMaskedBackend(dtype_backend),
+    findsDecimal: decimal === undefined && !thousands,
+    spelling,
+    convert,
+    isStated: (column: Placed) => {
+      const spec = dtypeFor(column)
+      return entryFor(converters, column) !== undefined || (spec !== undefined && !/float/i.test(String(spec)))
+    },
+  }
+  return { shared, checked, rest }
+}

@@ -1,0 +1,189 @@
+// A delimited or fixed-width text file as a frame.
+import type { StableFile } from '../../engine/files.ts'
+import { withMask } from '../../plan/dtypes.ts'
+import { deferred, retyped } from '../../plan/expr.ts'
+import { type Frame, frameOver } from '../../plan/frame.ts'
+import type { Expr, Rows } from '../../plan/nodes.ts'
+import { inKeyOrder } from '../../plan/relation.ts'
+import { position } from '../../plan/window.ts'
+import { exists } from '../../runtime/look.ts'
+import { undecodable } from '../bytes.ts'
+import { scratchFile } from '../input.ts'
+import { type Layout, type LayoutOptions, layoutOf, type Placed } from './layout.ts'
+import { type Dialect, type HeadRow, readHead } from './records.ts'
+import { findDecimalCommas, findSeparator, findTitle, statedSeparator, titleError } from './sniff.ts'
+import { asItIs, type BadLines, type Body, TextTable, type Tidy, tidyCopy, tooLong } from './source.ts'
+import { arePlainInts, presentText, provenBy, type Spelling, survey, typedColumn } from './typing.ts'
+
+/** A column on its way from text to its dtype. `typed` needs a pass over the file, so ask for it late. */
+export interface TextColumn extends Placed {
+  readonly rows: Rows
+  readonly isIndex: boolean
+  /** The file is saved as in countries that write the day before the month. */
+  readonly isContinental: boolean
+  /** Each field as it is. */
+  raw(): Expr
+  /** Each field, or NULL where it spells a missing value. */
+  text(): Expr
+  typed(masked: boolean): Expr
+}
+
+export interface TextOptions extends LayoutOptions {
+  readonly description: string
+  readonly dialect: Dialect
+  /** Separators to consider beside the comma. */
+  readonly otherSeparators?: string
+  /** The user has not said where the header is, so a title may stand above it. */
+  readonly findsHeader: boolean
+  /** A count of rows to skip, or a test of each row's number. */
+  readonly skiprows: number | ((row: number) => boolean)
+  readonly skipfooter: number
+  readonly nrows?: number
+  readonly badLines: BadLines
+  readonly masked: boolean
+  readonly findsDecimal: boolean
+  spelling(column: Placed): Spelling
+  /** Gives the column's values, where the user has asked for more than its inferred dtype. */
+  convert(column: TextColumn): Expr | undefined
+  /** Tells whether the user has said what a column is. */
+  isStated(column: Placed): boolean
+}
+
+const SAMPLE_ROWS = 500
+
+interface Plan {
+  readonly body: Body
+  readonly layout: Layout
+  readonly direct: Tidy | undefined
+  readonly spellings: ReadonlyMap<number, Spelling>
+  readonly sample: (position: number) => string[]
+}
+
+function readStart(file: StableFile, options: TextOptions) {
+  const { skiprows, otherSeparators, header, names, nrows = SAMPLE_ROWS } = options
+  const stated = otherSeparators && skiprows === 0 ? statedSeparator(file) : undefined
+  const skips = typeof skiprows === 'number' ? (row: number) => row < (stated ? 1 : skiprows) : skiprows
+  const sep =
+    stated ??
+    (otherSeparators && names?.length !== 1
+      ? findSeparator(file, options.dialect, skips, otherSeparators)
+      : options.dialect.sep)
+  const dialect = { ...options.dialect, sep }
+  const above = Math.max(-1, ...header) + 1
+  const head = readHead(file, dialect, skips, above + 2, above + Math.min(Math.max(nrows, 1), SAMPLE_ROWS))
+  // UTF-16 with no byte-order mark passes for UTF-8.
+  if (head[0]?.fields.some((field) => field.includes('\0')) && header.length > 0) throw undecodable(file.path, 'utf-8')
+  const title = options.findsHeader
+    ? findTitle(nrows < SAMPLE_ROWS ? readHead(file, dialect, skips, 2, 30) : head)
+    : undefined
+  return { dialect, skips, head, title }
+}
+
+function plan(file: StableFile, options: TextOptions): Plan {
+  const { dialect, skips, head, title } = readStart(file, options)
+  if (title) {
+    const header = readHead(file, dialect, skips, title.rows + 1, title.rows + 1).at(-1) as HeadRow
+    if (!title.certain) throw titleError(file.path, header)
+    return plan(file, { ...options, dialect, otherSeparators: undefined, findsHeader: false, skiprows: header.row })
+  }
+  const { nrows, skipfooter, usecols, skiprows } = options
+  const layout = layoutOf(
+    head.map(({ fields }) => fields),
+    options,
+  )
+  const { headRows, width } = layout
+  const badLines = usecols ? 'cut' : options.badLines
+  const body = { file, dialect, skips, headRows, width, nrows, skipfooter, badLines }
+  // A footer may be among the first rows, and must not be taken for data.
+  const data = head.slice(headRows, Math.min(head.length - skipfooter, headRows + (nrows ?? SAMPLE_ROWS)))
+  const long = data.find(({ fields }) => fields.length > width)
+  if (long && badLines === 'error') throw tooLong(width, long.row, long.fields.length)
+  const sample = (at: number) =>
+    data.flatMap(({ fields }) => (fields.length <= width || badLines === 'cut' ? [fields[at] ?? ''] : []))
+  const placed = [...layout.index, ...layout.columns]
+  const spellings = new Map(placed.map((column) => [column.position, options.spelling(column)]))
+  if (options.findsDecimal && dialect.sep !== ',') {
+    const open = placed.filter((column) => !options.isStated(column))
+    const values = open.map(({ position: at }) =>
+      sample(at).filter((field) => !spellings.get(at)?.missing.includes(field)),
+    )
+    for (const [i, isGrouped] of findDecimalCommas(file.path, values)) {
+      const at = open[i].position
+      spellings.set(at, { ...(spellings.get(at) as Spelling), decimal: ',', thousands: isGrouped ? '.' : undefined })
+    }
+  }
+  const skipsOnlyHead = typeof skiprows === 'number' && (headRows > 0 || !skips(0))
+  const looksTidy = data.every(({ fields }) => fields.length === width)
+  const direct = skipsOnlyHead && looksTidy && data.length > 0 ? asItIs(body, head[headRows - 1]) : undefined
+  return { body, layout, direct, spellings, sample }
+}
+
+function frameOf(
+  { layout, spellings, sample, direct, body }: Plan,
+  options: TextOptions,
+  copy: () => Tidy,
+  start = 0,
+): Frame {
+  const surveys = new Map(
+    [...spellings].map(([at, spelling]) => [
+      at,
+      (field: Expr) => survey(field, spelling, provenBy(sample(at), spelling)),
+    ]),
+  )
+  const table = new TextTable(options.description, layout.width, surveys, direct, copy)
+  const rows = inKeyOrder(table.relation)
+  const isContinental = body.dialect.sep === ';' || [...spellings.values()].some(({ decimal }) => decimal === ',')
+  const field = (placed: Placed, isIndex: boolean) => {
+    const { label, position: at } = placed
+    const spelling = spellings.get(at) as Spelling
+    const raw = () => table.text(at)
+    const typed = (masked: boolean) =>
+      typedColumn(raw(), spelling, table.seen(at), masked, (test) => exists(rows.relation, test))
+    const inferred = () => {
+      if (!arePlainInts(table.seen(at), spelling)) return typed(options.masked)
+      const integers = table.integers(at)
+      return retyped(integers, withMask(integers.dtype, options.masked))
+    }
+    const converted = options.convert({
+      ...placed,
+      rows,
+      isIndex,
+      isContinental,
+      raw,
+      typed,
+      text: () => presentText(raw(), spelling),
+    })
+    return { label, expr: converted ?? deferred(inferred) }
+  }
+  const index = layout.index.map((level) => field(level, true))
+  const columns = layout.columns.map((column) => field(column, false))
+  const numbered = [{ label: null, expr: position(rows, start), range: true }]
+  return { ...frameOver(rows, columns, index.length > 0 ? index : numbered), header: layout.header }
+}
+
+export function readText(file: StableFile, options: TextOptions): Frame {
+  const planned = plan(file, options)
+  // The user's callbacks run now, while what they close over is as it was.
+  const hasCallback = typeof options.skiprows === 'function' || typeof options.badLines === 'function'
+  const copied = hasCallback ? tidyCopy(planned.body) : undefined
+  return frameOf(planned, options, () => copied ?? tidyCopy(planned.body))
+}
+
+/** The file in frames of `size` rows, each typed by itself. */
+export function readTextChunks(file: StableFile, options: TextOptions, size: number): IterableIterator<Frame> {
+  const planned = { ...plan(file, options), direct: undefined, sample: () => [] }
+  function* chunks(): Generator<Frame> {
+    const ends: number[] = []
+    let rows = 0
+    const whole = tidyCopy(planned.body, (bytes) => {
+      ends[Math.floor(rows++ / size)] = bytes
+    })
+    for (const [i, end] of (rows === 0 ? [0] : ends).entries()) {
+      const part = scratchFile(file.path, (write) => {
+        for (let at = ends[i - 1] ?? 0; at < end; at += 2 ** 24) write(whole.file.read(at, Math.min(end - at, 2 ** 24)))
+      })
+      yield frameOf(planned, options, () => ({ ...whole, file: part }), i * size)
+    }
+  }
+  return chunks()
+}

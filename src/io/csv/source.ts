@@ -1,0 +1,234 @@
+// The rows of a text table, for the engine. It reads a tidy file itself, and any other through a tidy copy.
+import { isUtf8 } from 'node:buffer'
+import { compile } from '../../compiler/compile.ts'
+import type { StableFile } from '../../engine/files.ts'
+import { BOOL, INT64, STR } from '../../plan/dtypes.ts'
+import { EngineError, ParserError } from '../../plan/errors.ts'
+import { fragment, sql } from '../../plan/expr.ts'
+import { countWhere, rowCount } from '../../plan/functions/aggregates.ts'
+import type { Expr, Scan, Settings, Source, SourceField } from '../../plan/nodes.ts'
+import { group, perGroup, scan, sourceColumn } from '../../plan/relation.ts'
+import { emit } from '../../runtime/events.ts'
+import { execute, performOn } from '../../runtime/execute.ts'
+import type { Task } from '../../runtime/task.ts'
+import { undecodable } from '../bytes.ts'
+import { scratchFile } from '../input.ts'
+import { BOM, type Dialect, type HeadRow, MAX_RECORD_BYTES, readRecords } from './records.ts'
+
+export type BadLines = 'error' | 'warn' | 'skip' | 'cut' | ((fields: string[]) => readonly unknown[] | null | undefined)
+
+/** Which records of a file are data. */
+export interface Body {
+  readonly file: StableFile
+  readonly dialect: Dialect
+  readonly skips: (row: number) => boolean
+  /** Records before the data, leaving aside those that are skipped. */
+  readonly headRows: number
+  readonly width: number
+  readonly nrows?: number
+  readonly skipfooter?: number
+  readonly badLines: BadLines
+}
+
+/** A file that the engine reads as it is. */
+export interface Tidy {
+  readonly file: StableFile
+  readonly sep: string
+  readonly skipLines: number
+}
+
+export const tooLong = (width: number, row: number, saw: number): ParserError =>
+  new ParserError(`Error tokenizing data. C error: Expected ${width} fields in line ${row + 1}, saw ${saw}\n`)
+
+function rowsIn({ file, dialect }: Body): number {
+  let rows = 0
+  readRecords(file, { ...dialect, keepsBlankLines: true, split: undefined }, (record) => {
+    rows = record.row + 1
+    return true
+  })
+  return rows
+}
+
+/** Copies the data in tidy form. `onRow` gets the size of the copy after each row. */
+export function tidyCopy(body: Body, onRow?: (bytes: number) => void): Tidy {
+  const { dialect, skips, width, badLines, nrows = Number.POSITIVE_INFINITY } = body
+  const footerRow = body.skipfooter ? rowsIn(body) - body.skipfooter : Number.POSITIVE_INFINITY
+  let [toPass, rows] = [body.headRows, 0]
+  const file = scratchFile(body.file.path, (write) => {
+    if (nrows === 0) return
+    readRecords(
+      body.file,
+      dialect,
+      (record) => {
+        if (record.row >= footerRow) return false
+        if (skips(record.row) || toPass-- > 0) return true
+        if (record.width > width && badLines !== 'cut') {
+          if (badLines === 'error') throw tooLong(width, record.row, record.width)
+          if (badLines === 'warn')
+            process.emitWarning(
+              `Skipping line ${record.row + 1}: expected ${width} fields, saw ${record.width}`,
+              'ParserWarning',
+            )
+          const mended = typeof badLines === 'function' && badLines(record.fields())
+          if (!mended) return true
+          record.replace(Array.from({ length: width }, (_, i) => String(mended[i] ?? '')))
+        }
+        record.keep(width)
+        onRow?.(record.kept)
+        return ++rows < nrows
+      },
+      write,
+    )
+  })
+  return { file, sep: ',', skipLines: 0 }
+}
+
+const MAX_HEAD_BYTES = 2 ** 20
+
+/** The file itself, if the engine will either read it as pandas does or refuse it. `lastHeadRow` is the row above the data. */
+export function asItIs(
+  { file, dialect, width, nrows, skipfooter, badLines }: Body,
+  lastHeadRow: HeadRow | undefined,
+): Tidy | undefined {
+  const { sep, split, quote, doublequote, keepsBlankLines: _, ...marks } = dialect
+  const isPlain =
+    !split && /^[,;|\t]$/.test(sep ?? '') && quote === '"' && doublequote && !Object.values(marks).some(Boolean)
+  // With one column, the engine would take a blank line for a row. It also lets one extra empty field pass.
+  const takesAll = width > 1 && nrows === undefined && !skipfooter && (badLines === 'error' || badLines === 'cut')
+  const start = lastHeadRow?.next ?? 0
+  if (!isPlain || !takesAll || start > MAX_HEAD_BYTES || start === file.size) return undefined
+  const head = file.read(0, start || BOM.length)
+  if (start === 0 ? head.equals(BOM) : head.at(-1) !== 10) return undefined
+  return { file, sep: sep as string, skipLines: start === 0 ? 0 : head.filter((byte) => byte === 10).length }
+}
+
+function checkUtf8(file: StableFile): void {
+  const STEP = 2 ** 20
+  for (let start = 0; start < file.size; ) {
+    const bytes = file.read(start, STEP + 3)
+    let end = Math.min(STEP, bytes.length)
+    while (end < bytes.length && (bytes[end] & 0xc0) === 0x80) end++
+    if (!isUtf8(bytes.subarray(0, end))) throw undecodable(file.path, 'utf-8')
+    start += end
+  }
+}
+
+function settingsFor({ sep, skipLines }: Tidy): Settings {
+  return {
+    format_csv_delimiter: sep,
+    input_format_csv_skip_first_lines: skipLines,
+    input_format_csv_skip_trailing_empty_lines: 1,
+    input_format_csv_allow_whitespace_or_tab_as_delimiter: Number(sep === '\t'),
+    input_format_csv_trim_whitespaces: 0,
+    input_format_csv_detect_header: 0,
+    input_format_csv_empty_as_default: 0,
+    input_format_null_as_default: 0,
+  }
+}
+
+const fieldName = (position: number): string => `f${position}`
+
+function sourceOf(description: string, width: number, tidy: () => Tidy, count: () => number | undefined): Source {
+  return {
+    description,
+    table(fields: readonly SourceField[]) {
+      const types = new Map(fields.map(({ name, type }) => [name, type]))
+      const all = Array.from({ length: width }, (_, i) => `${fieldName(i)} ${types.get(fieldName(i)) ?? 'String'}`)
+      return fragment`file(${tidy().file.link}, CSV, ${all.join(', ')})`
+    },
+    get settings() {
+      return settingsFor(tidy())
+    },
+    get rowCount() {
+      return count()
+    },
+    inOrder: { parallelize_output_from_storages: 0 },
+    acquire: () => tidy().file.acquire(),
+  }
+}
+
+/** The aggregate to compute over each field that is surveyed, by position. */
+export type Surveys = ReadonlyMap<number, (field: Expr) => Expr>
+
+interface Surveyed {
+  readonly tidy: Tidy
+  readonly rows: number
+  readonly seen: ReadonlyMap<number, number>
+}
+
+let tables = 0
+
+/** A table of text fields. One pass over the file, made when first needed, checks it and surveys its columns. */
+export class TextTable {
+  readonly relation: Scan
+  readonly #id = ++tables
+  #surveyed: Surveyed | undefined
+
+  constructor(
+    private readonly description: string,
+    private readonly width: number,
+    private readonly surveys: Surveys,
+    private readonly direct: Tidy | undefined,
+    private readonly copy: () => Tidy,
+  ) {
+    const count = () => this.#surveyed?.rows
+    this.relation = scan(sourceOf(description, width, () => this.#result().tidy, count))
+  }
+
+  text(position: number, relation = this.relation): Expr {
+    return sourceColumn(relation, { name: fieldName(position), type: 'String' }, STR, false)
+  }
+
+  /** A field of plain whole numbers. No query may read it as text too. */
+  integers(position: number): Expr {
+    return sourceColumn(this.relation, { name: fieldName(position), type: 'Int64' }, INT64, false)
+  }
+
+  seen(position: number): number {
+    return this.#result().seen.get(position) as number
+  }
+
+  #result(): Surveyed {
+    this.#surveyed ??= performOn({ sql: `survey ${this.#id}`, inputs: [] }, this.#check())
+    return this.#surveyed
+  }
+
+  *#check(): Task<Surveyed> {
+    if (this.direct) {
+      checkUtf8(this.direct.file)
+      try {
+        const { surveyed, mayBeOpen } = yield* this.#survey(this.direct)
+        if (!mayBeOpen) return surveyed
+      } catch (error) {
+        if (!(error instanceof EngineError)) throw error
+      }
+    }
+    return (yield* this.#survey(this.copy())).surveyed
+  }
+
+  *#survey(tidy: Tidy): Task<{ surveyed: Surveyed; mayBeOpen: boolean }> {
+    const relation = scan(
+      sourceOf(
+        this.description,
+        this.width,
+        () => tidy,
+        () => undefined,
+      ),
+    )
+    const all = group(relation, [])
+    // The engine lets a quote that is never closed swallow the rest of the file.
+    const last = this.text(this.width - 1, relation)
+    const suspects = countWhere(sql(BOOL)`position(${last}, '\\n') > 0 OR length(${last}) > ${MAX_RECORD_BYTES}`)
+    const bits = [...this.surveys].map(([position, build]) => build(this.text(position, relation)))
+    const outputs = [rowCount(), suspects, ...bits].map((expr) => perGroup(all, expr))
+    const compiled = compile(
+      { relation: all, order: [], outputs },
+      { settings: { short_circuit_function_evaluation: 'force_enable' } },
+    )
+    const { output, ms } = yield* execute(compiled, 'TSV')
+    emit('query', { sql: compiled.sql, ms, rows: 1 })
+    const [rows, open, ...results] = output.toString().split('\t').map(Number)
+    const seen = new Map([...this.surveys.keys()].map((position, i) => [position, results[i]]))
+    return { surveyed: { tidy, rows, seen }, mayBeOpen: open > 0 }
+  }
+}
