@@ -1,25 +1,32 @@
 // Compression and text encodings, on the way in and out.
+import { isUtf8 } from 'node:buffer'
 import { statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { quoteText, settingsClause } from '../compiler/quote.ts'
 import { connection } from '../engine/embedded.ts'
 import type { StableFile } from '../engine/files.ts'
-import { ValueError } from '../plan/errors.ts'
+import { NotImplementedError, ValueError } from '../plan/errors.ts'
 import { repr } from '../plan/scalars.ts'
 import { decoding, LookupError, UnicodeDecodeError, UnicodeEncodeError } from './errors.ts'
 import { appendTo, load, scratchFile } from './input.ts'
 import { chunksOf, type Fill, step, throughScratch } from './output.ts'
 
-const METHODS = ['gzip', 'zstd', 'bz2', 'xz', 'zip'] as const
+const METHODS = ['gzip', 'zstd', 'xz', 'zip'] as const
 type Method = (typeof METHODS)[number]
 
 /** 'infer' goes by the end of the file's name. */
 export type Compression = Method | 'infer' | null | { method: Method; compresslevel?: number; archive_name?: string }
 
-const EXTENSIONS: Readonly<Record<string, Method>> = { gz: 'gzip', zst: 'zstd', bz2: 'bz2', xz: 'xz', zip: 'zip' }
+const EXTENSIONS: Readonly<Record<string, Method>> = { gz: 'gzip', zst: 'zstd', xz: 'xz', zip: 'zip' }
 
 export function methodOf(compression: Compression, path: string): Method | undefined {
-  if (compression === 'infer') return EXTENSIONS[/\.(gz|zst|bz2|xz|zip)$/.exec(path.toLowerCase())?.[1] ?? '']
+  const refused =
+    compression === 'infer'
+      ? /\.(bz2|tar)(\.(gz|xz|zst))?$/i.exec(path)?.[1]
+      : /^(bz2|tar)$/.exec(String(compression))?.[1]
+  if (refused)
+    throw new NotImplementedError(`${refused} is not supported, as in ${repr(path)}. Use gzip, zstd, xz or zip.`)
+  if (compression === 'infer') return EXTENSIONS[/\.(gz|zst|xz|zip)$/.exec(path.toLowerCase())?.[1] ?? '']
   const method = typeof compression === 'object' ? compression?.method : compression
   if (method !== undefined && !METHODS.includes(method))
     throw new ValueError(`Unrecognized compression type: ${method}`)
@@ -141,6 +148,17 @@ export type EncodingErrors = 'strict' | 'replace' | 'ignore'
 export function undecodable(path: string, encoding: string): UnicodeDecodeError {
   const advice = "Pass the file's encoding, such as { encoding: 'cp1252' } or { encoding: 'utf-16' }."
   return new UnicodeDecodeError(`'${encoding}' codec can't decode ${repr(path)}. ${advice}`)
+}
+
+export function checkUtf8(file: StableFile): void {
+  const STEP = 2 ** 20
+  for (let start = 0; start < file.size; ) {
+    const bytes = file.read(start, STEP + 3)
+    let end = Math.min(STEP, bytes.length)
+    while (end < bytes.length && (bytes[end] & 0xc0) === 0x80) end++
+    if (!isUtf8(bytes.subarray(0, end))) throw undecodable(file.path, 'utf-8')
+    start += end
+  }
 }
 
 /** The file as UTF-8. One that should be so already is left for its reader to check. */

@@ -73,7 +73,7 @@ export type ChunkedReader<Options> = (<Row = AnyRow>(
 ) => IterableIterator<DataFrame<Row>>) &
   Reader<Options, OneOrMany>
 
-export function* chunksOf<T>(parts: Iterable<T>, wrap: (part: T) => DataFrame): Generator<DataFrame> {
+export function* chunksOf<Part, Handle>(parts: Iterable<Part>, wrap: (part: Part) => Handle): Generator<Handle> {
   for (const part of parts) yield wrap(part)
 }
 

@@ -4,7 +4,7 @@ import { BOOL, INT64 } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { deferred, sql } from '../../plan/expr.ts'
 import { countWhere } from '../../plan/functions/aggregates.ts'
-import { allOf, isMissing, isTrue } from '../../plan/functions/logic.ts'
+import { allOf, isMissing, isTrue, not } from '../../plan/functions/logic.ts'
 import type { Expr, Rows } from '../../plan/nodes.ts'
 import { labelRepr } from '../../plan/scalars.ts'
 import { spellsTime } from '../../plan/time/parse.ts'
@@ -15,6 +15,7 @@ const matching = (text: Expr, pattern: string): Expr => isTrue(sql(BOOL)`match($
 
 /** The times that a column of text spells, unless any value spells none. */
 export function allTimes(rows: Rows, text: Expr, options: DatetimeOptions): Expr | undefined {
+  if (exists(rows.relation, allOf([spellsTime(text), not(matching(text, '\\d'))]))) return undefined
   try {
     const times = toDatetimes(rows, text, { ...options, errors: 'coerce' })
     return exists(rows.relation, allOf([spellsTime(text), isMissing(times)])) ? undefined : times

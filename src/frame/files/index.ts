@@ -1,6 +1,11 @@
 import './write-csv.ts'
+import './write-json.ts'
 
 export { FileExistsError, LookupError, UnicodeDecodeError, UnicodeEncodeError } from '../../io/errors.ts'
 export { from_arrow, read_feather, read_file, read_orc, read_parquet } from './columnar.ts'
 export { set_memory_limit } from './memory.ts'
+export { json_normalize } from './normalize.ts'
+export { ExcelFile, read_excel } from './read-excel.ts'
+export { read_json } from './read-json.ts'
 export { read_csv, read_fwf, read_table } from './read-text.ts'
+export { ExcelWriter } from './write-excel.ts'

@@ -7,7 +7,7 @@ import type { BadLines } from '../../io/csv/source.ts'
 import { QUOTING } from '../../io/csv/write.ts'
 import { openAll } from '../../io/input.ts'
 import { ValueError } from '../../plan/errors.ts'
-import type { Frame } from '../../plan/frame.ts'
+
 import { repr } from '../../plan/scalars.ts'
 import { parsePattern } from '../../plan/text/regex/parse.ts'
 import { toRegExp } from '../../plan/text/regex/write.ts'
@@ -104,7 +104,7 @@ function readTable(input: OneOrMany, options: TextFileOptions, splitting: Splitt
   })
   if (!chunksize) return stacked(tables.map((table) => checked(readText(...table))))
   if (tables.length > 1) unsupported('chunksize with several files')
-  return chunksOf<Frame>(readTextChunks(...tables[0], chunksize), (frame) => wrapFrame(checked(frame)))
+  return chunksOf(readTextChunks(...tables[0], chunksize), (frame) => wrapFrame(checked(frame)))
 }
 
 function separated(sep: string | RegExp): Pick<Dialect, 'sep' | 'split'> {

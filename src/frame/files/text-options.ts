@@ -2,9 +2,19 @@
 import type { LayoutOptions, Placed } from '../../io/csv/layout.ts'
 import type { TextColumn } from '../../io/csv/read.ts'
 import { DEFAULT_MISSING, type Spelling } from '../../io/csv/typing.ts'
-import { BOOL, holdsNumbers, isMasked, isObject, MIXED, objectOf, parseDType, STR } from '../../plan/dtypes.ts'
+import {
+  BOOL,
+  holdsNumbers,
+  isMasked,
+  isObject,
+  MIXED,
+  objectOf,
+  parseDType,
+  STR,
+  withMask,
+} from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { deferred, retyped } from '../../plan/expr.ts'
+import { deferred, retyped, sql } from '../../plan/expr.ts'
 import type { Frame, Label } from '../../plan/frame.ts'
 import { cast } from '../../plan/functions/cast.ts'
 import { holds, isMissing, isTrue } from '../../plan/functions/logic.ts'
@@ -86,8 +96,12 @@ function stated(column: TextColumn, spec: DTypeLike): Expr {
   const { rows, position } = column
   const { relation } = rows
   if (spec instanceof CategoricalDtype || spec === 'category') {
-    const isText = spec === 'category' || !spec.values || spec.values.dtype.kind === 'str'
-    return deferred(() => convertTo(relation, isText ? column.text() : column.typed(false), spec))
+    const isText = spec !== 'category' && spec.values?.dtype.kind === 'str'
+    return deferred(() => {
+      // Whole numbers stay whole beside a gap.
+      const values = isText ? column.text() : column.typed(true)
+      return convertTo(relation, retyped(values, withMask(values.dtype, false)), spec)
+    })
   }
   if (typeof spec !== 'string') throw new TypeError(`Cannot interpret ${repr(spec)} as a data type`)
   const dtype = parseDType(spec)
@@ -96,16 +110,20 @@ function stated(column: TextColumn, spec: DTypeLike): Expr {
   return deferred(() => {
     const values = column.typed(isMasked(dtype))
     const any = (condition: Expr) => exists(relation, isTrue(condition))
+    const unsafe = () => {
+      const found = values.dtype.kind === 'str' ? 'object' : values.dtype.name
+      return new ValueError(
+        `cannot safely convert passed user dtype of ${dtype.name} for ${found} dtyped data in column ${position}`,
+      )
+    }
+    if (!dtype.na && values.dtype.kind === 'float' && any(sql(BOOL)`${values} != floor(${values})`)) throw unsafe()
     if (!dtype.na && any(isMissing(values)))
       throw new ValueError(`${dtype === BOOL ? 'Bool' : 'Integer'} column has NA values in column ${position}`)
     const result = cast(values, dtype)
     const changes = holdsNumbers(values.dtype)
       ? dtype.kind !== 'float' && dtype.storage !== values.dtype.storage && any(holds(result, '!=', values))
       : dtype.kind === 'bool' && !isObject(values.dtype)
-    if (changes)
-      throw new ValueError(
-        `cannot safely convert passed user dtype of ${dtype.name} for ${values.dtype.kind === 'str' ? 'object' : values.dtype.name} dtyped data in column ${position}`,
-      )
+    if (changes) throw unsafe()
     return result
   })
 }

@@ -64,8 +64,8 @@ function labelsOf(rows: readonly Fields[], { header, names }: LayoutOptions): re
   }
   if (rows.length === 0) throw new EmptyDataError('No columns to parse from file')
   if (header.some((row) => row >= rows.length)) {
-    const passed = header.length > 1 ? `[${header}], len of ${header.length}` : header[0]
-    throw new ParserError(`Passed header=${passed}, but only ${rows.length} lines in file`)
+    const passed = header.length > 1 ? `[${header}], len of ${header.length},` : header[0]
+    throw new ParserError(`Passed header=${passed} but only ${rows.length} lines in file`)
   }
   if (header.length === 0) return [...rows[0].keys()]
   return header.length === 1 ? distinctNames(rows[header[0]]) : tupleLabels(header.map((row) => rows[row]))

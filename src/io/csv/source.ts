@@ -1,5 +1,4 @@
 // The rows of a text table, for the engine. It reads a tidy file itself, and any other through a tidy copy.
-import { isUtf8 } from 'node:buffer'
 import { compile } from '../../compiler/compile.ts'
 import type { StableFile } from '../../engine/files.ts'
 import { BOOL, INT64, STR } from '../../plan/dtypes.ts'
@@ -11,7 +10,7 @@ import { group, perGroup, scan, sourceColumn } from '../../plan/relation.ts'
 import { emit } from '../../runtime/events.ts'
 import { execute, performOn } from '../../runtime/execute.ts'
 import type { Task } from '../../runtime/task.ts'
-import { undecodable } from '../bytes.ts'
+import { checkUtf8 } from '../bytes.ts'
 import { scratchFile } from '../input.ts'
 import { BOM, type Dialect, type HeadRow, MAX_RECORD_BYTES, readRecords } from './records.ts'
 
@@ -99,18 +98,18 @@ export function asItIs(
   if (!isPlain || !takesAll || start > MAX_HEAD_BYTES || start === file.size) return undefined
   const head = file.read(0, start || BOM.length)
   if (start === 0 ? head.equals(BOM) : head.at(-1) !== 10) return undefined
-  return { file, sep: sep as string, skipLines: start === 0 ? 0 : head.filter((byte) => byte === 10).length }
-}
-
-function checkUtf8(file: StableFile): void {
-  const STEP = 2 ** 20
-  for (let start = 0; start < file.size; ) {
-    const bytes = file.read(start, STEP + 3)
-    let end = Math.min(STEP, bytes.length)
-    while (end < bytes.length && (bytes[end] & 0xc0) === 0x80) end++
-    if (!isUtf8(bytes.subarray(0, end))) throw undecodable(file.path, 'utf-8')
-    start += end
-  }
+  const skipLines = lastHeadRow ? lastHeadRow.row + 1 : 0
+  // Rows above the data must be plain lines, and the file must not stop inside quotes.
+  const lastLine =
+    file
+      .read(Math.max(file.size - MAX_HEAD_BYTES, 0), MAX_HEAD_BYTES)
+      .toString('latin1')
+      .split('\n')
+      .at(-1) ?? ''
+  const isWhole = lastLine.split('"').length % 2 === 1
+  return isWhole && (start === 0 || head.filter((byte) => byte === 10).length === skipLines)
+    ? { file, sep: sep as string, skipLines }
+    : undefined
 }
 
 function settingsFor({ sep, skipLines }: Tidy): Settings {

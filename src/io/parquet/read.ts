@@ -25,7 +25,7 @@ const FILE_NUMBER: SourceField = { name: '_file_number', type: 'Int64' }
 const RESERVED = ['', '_row_number', '_file', '_row', FILE_NUMBER.name]
 
 /** Tells whether the engine would refuse a name, or take it for another column or for part of one. */
-export function hasAwkwardNames(columns: readonly StoredColumn[]): boolean {
+export function hasAwkwardNames(columns: readonly { name: string }[]): boolean {
   const names = new Set(columns.map(({ name }) => name))
   const hasPrefix = (name: string) => [...name.matchAll(/\./g)].some(({ index }) => names.has(name.slice(0, index)))
   return names.size < columns.length || columns.some(({ name }) => RESERVED.includes(name) || hasPrefix(name))

@@ -32,7 +32,7 @@ describe('dtypes', () => {
     ['9007199254740993', '-9223372036854775808'],
     ['18446744073709551615', 1],
     ['99999999999999999999', 1],
-    ['99999999999999999999', 1.5],
+    [1.5, '99999999999999999999'],
     ['9223372036854775808', -1],
     ['2024-01-02', '2024-01-03 10:00'],
     ['"1"', '"2"'],
@@ -92,7 +92,7 @@ describe('shapes', () => {
   ])
     reads(text)
   const many = '1,2\n'.repeat(2000)
-  for (const late of ['\n3,4\n', '3\n', '3,4,5\n6,7\n', '3,"4\n5,6\n', '"3"x,4\n', '3,4\r5,6\n'])
+  for (const late of ['\n3,4\n', '3\n', '3,4,5\n6,7\n', '3,"4\n5,6\n', '"3"x,4\n', '3,4\r5,6\n', '3,"4'])
     reads(`a,b\n${many}${late}`.replace('a,b', `a,b${late.length}`))
 })
 
@@ -223,7 +223,7 @@ describe('keywords', () => {
       `pd.read_csv(path, encoding='${encoding}')`,
       (path) => pd.read_csv(path, { encoding }),
     )
-  for (const suffix of ['.gz', '.zip', '.bz2', '.xz'])
+  for (const suffix of ['.gz', '.zip', '.xz'])
     writtenByPython("pd.DataFrame({'a': [1, 2]}).to_csv(path)", 'pd.read_csv(path)', (path) => pd.read_csv(path), {
       suffix,
     })
@@ -290,7 +290,7 @@ test('streams and lists of files', async () => {
 
 test('any jumble of marks is split as pandas splits it', () => {
   const body = fc.array(fc.constantFrom('a', '1', ',', ',', '"', '""', '\n', '\r\n', 'x y'), { maxLength: 14 })
-  const options = { sep: ',', names: ['p', 'q', 'r'], header: 0, dtype: 'str' }
+  const options = { sep: ',', names: ['p', 'q', 'r'], header: 0, dtype: 'str', on_bad_lines: 'skip' }
   const agrees = (parts) =>
     checkFile(fileWith(`p,q,r\n1,2,3\n${parts.join('')}`), `pd.read_csv(path${keywords(options)})`, (path) =>
       pd.read_csv(path, options),

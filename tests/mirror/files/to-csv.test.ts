@@ -66,7 +66,7 @@ for (const encoding of ['cp1252', 'utf-16', 'utf-8-sig']) {
   })
 }
 
-for (const suffix of ['.gz', '.zip', '.bz2', '.xz', '.zst']) {
+for (const suffix of ['.gz', '.zip', '.xz', '.zst']) {
   test(`compresses to ${suffix}`, async () => {
     const path = newPath(`.csv${suffix}`)
     FRAMES.gaps.make().to_csv(path)

@@ -1,0 +1,154 @@
+// to_excel and ExcelWriter.
+import { writeFileSync } from 'node:fs'
+import { numberFormat } from '../../display/numbers.ts'
+import { MAX_SHEET, WorkbookDraft } from '../../io/excel.ts'
+import { deliver, step } from '../../io/output.ts'
+import { ValueError } from '../../plan/errors.ts'
+import { exprsOf } from '../../plan/frame.ts'
+import { sameScalar } from '../../plan/scalars.ts'
+import type { Scalar } from '../../plan/value.ts'
+import { count, fetch } from '../../runtime/look.ts'
+import { runNow } from '../../runtime/task.ts'
+import { type Args, named, refuse, required, unsupported } from '../core/args.ts'
+import { install, NDFRAME } from '../core/handle.ts'
+import { callable } from '../core/surface.ts'
+import { type FileOutput, nameOf, withTarget } from './arguments.ts'
+import { type HeadingOptions, headed } from './write-csv.ts'
+
+/** One library writes every workbook. */
+type Engine = 'openpyxl' | 'xlsxwriter' | 'odf' | null
+
+class Book {
+  readonly draft = new WorkbookDraft()
+  readonly #type: 'xlsx' | 'ods'
+
+  constructor(private readonly target: FileOutput) {
+    const extension = /\.(\w+)$/.exec(nameOf(target))?.[1].toLowerCase() ?? 'xlsx'
+    if (extension !== 'xlsx' && extension !== 'ods') throw new ValueError(`No engine for filetype: '${extension}'`)
+    this.#type = extension
+  }
+
+  /** Writes the workbook. */
+  close(): void {
+    const bytes = this.draft.bytes(this.#type)
+    runNow(
+      deliver(
+        this.target,
+        'w',
+        step((file: string) => writeFileSync(file, bytes)),
+      ),
+    )
+  }
+}
+
+/** Gathers sheets from `to_excel` calls, until `close` writes them. */
+export type ExcelWriter = Pick<Book, 'close'>
+
+/** Starts a workbook of several sheets. Pass it to `to_excel`, then call `close`. */
+export const ExcelWriter = callable(
+  'ExcelWriter',
+  Book.prototype,
+  (...args: Args<{ path?: FileOutput; engine?: Engine; mode?: 'w' }, ['path']>): ExcelWriter => {
+    const { path, engine: _, mode = 'w', ...rest } = named(withTarget(args), ['path'])
+    refuse(rest)
+    if (mode !== 'w') unsupported(`mode='${mode}', which would lose the workbook's formatting`)
+    return new Book(required(path ?? undefined, 'path'))
+  },
+)
+
+export interface ToExcelOptions extends HeadingOptions {
+  excel_writer?: FileOutput | ExcelWriter
+  sheet_name?: string
+  na_rep?: string
+  inf_rep?: string
+  /** Rounds floats as this format shows them. */
+  float_format?: string | null
+  startrow?: number
+  startcol?: number
+  /** Joins the cells of a label that repeats on an axis with several levels. */
+  merge_cells?: boolean
+  engine?: Engine
+}
+
+/** Blanks each repeat of a label under the same outer labels, and gives the runs as [level, first, last]. */
+function mergeRuns(levels: Scalar[][], start: number): [number, number, number][] {
+  const isFresh: boolean[] = []
+  return levels.slice(0, -1).flatMap((labels, level) => {
+    const runs: [number, number, number][] = []
+    for (let [first, i] = [start, start + 1]; i <= labels.length; i++) {
+      isFresh[i] ||= i === labels.length || !sameScalar(labels[i], labels[first])
+      if (!isFresh[i]) labels[i] = null
+      else {
+        if (i - 1 > first) runs.push([level, first, i - 1])
+        first = i
+      }
+    }
+    return runs
+  })
+}
+
+class ExcelOutput {
+  /** Writes a sheet of an xlsx or ods workbook. Text is never taken for a formula. */
+  to_excel(...args: Args<ToExcelOptions, ['excel_writer', 'sheet_name']>): null {
+    const {
+      excel_writer,
+      sheet_name = 'Sheet1',
+      na_rep = '',
+      inf_rep = 'inf',
+      float_format,
+      startrow = 0,
+      startcol = 0,
+      merge_cells = true,
+      engine: _,
+      columns,
+      header,
+      index,
+      index_label,
+      ...rest
+    } = named(withTarget(args), ['excel_writer', 'sheet_name'])
+    refuse(rest)
+    const target = required(excel_writer ?? undefined, 'excel_writer')
+    const book = target instanceof Book ? target : new Book(target as FileOutput)
+    const { frame, headings } = headed(this, {
+      columns,
+      header,
+      index,
+      index_label: index_label === false ? null : index_label,
+    })
+    const fields = [...frame.index, ...frame.columns]
+    const levels = frame.header.names.length
+    // pandas leaves a row for the names of the index even when it has none.
+    if (levels > 1 && headings.length === levels && frame.index.length > 0) headings.push([])
+    const height = count(frame.rows.relation)
+    if (startrow + headings.length + height > MAX_SHEET.rows || startcol + fields.length > MAX_SHEET.columns)
+      throw new ValueError(
+        `This sheet is too large! Your sheet size is: ${height}, ${frame.columns.length} Max sheet size is: ${MAX_SHEET.rows}, ${MAX_SHEET.columns}`,
+      )
+    const round = float_format ? numberFormat(float_format) : undefined
+    const values = fetch(frame.rows, exprsOf(fields)).vectors.map((vector) =>
+      Array.from({ length: height }, (_, row): Scalar => {
+        const value = vector.get(row)
+        if (typeof value !== 'number' || vector.dtype.kind !== 'float') return value ?? na_rep
+        if (!Number.isFinite(value)) return value > 0 ? inf_rep : `-${inf_rep}`
+        return round ? Number(round(value)) : value
+      }),
+    )
+    const top = headings.length
+    const across = merge_cells ? mergeRuns(headings.slice(0, levels), frame.index.length) : []
+    const down = merge_cells ? mergeRuns(values.slice(0, frame.index.length), 0) : []
+    const merges = [
+      ...across.map(([r, first, last]) => ({ s: { r, c: first }, e: { r, c: last } })),
+      ...down.map(([c, first, last]) => ({ s: { r: top + first, c }, e: { r: top + last, c } })),
+    ]
+    const body = Array.from({ length: height }, (_, row) => values.map((column) => column[row]))
+    book.draft.place(sheet_name, [...headings, ...body], startrow, startcol, merges)
+    if (book !== target) book.close()
+    return null
+  }
+}
+
+declare module '../core/types.ts' {
+  interface NDFrameApi extends ExcelOutput {}
+}
+
+install(NDFRAME, ExcelOutput)
