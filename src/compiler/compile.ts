@@ -1,4 +1,5 @@
 // From a query to one SQL text. It works from the outputs down, so what nothing reads is never written.
+
 import { settle } from '../plan/expr.ts'
 import type {
   Column,
@@ -24,7 +25,7 @@ import type {
 import { isOptional } from '../plan/relation.ts'
 import { direction, effectiveKeys } from '../plan/window.ts'
 import { inputsOf, leavesOf, linkKeys, topLayer } from './leaves.ts'
-import { quoteName } from './quote.ts'
+import { quoteField, quoteName } from './quote.ts'
 import { bracketed, Select, subquery } from './select.ts'
 
 /** What a statement reads. */
@@ -48,10 +49,13 @@ export interface CompileOptions {
 
 export function compile(query: Query, options: CompileOptions = {}): Compiled {
   const compiler = new Compiler()
-  const sql = compiler.statement(query, options)
-  // Quoting escapes NUL, so it can only be a placeholder.
-  const filled = sql.split('\0').map((part, i) => (i % 2 === 0 ? part : compiler.rawTexts[Number(part)]))
-  return { sql: filled.join(''), inputs: [...compiler.inputs] }
+  return compiler.finished(compiler.statement(query, options))
+}
+
+/** The user's SELECT with the tables that it names, and all of its columns. */
+export function compileRaw(relation: RawSql): Compiled {
+  const compiler = new Compiler()
+  return compiler.finished(compiler.rawBody(relation))
 }
 
 const JOINS = { inner: 'INNER', left: 'LEFT', right: 'RIGHT', outer: 'FULL', cross: 'CROSS' }
@@ -64,11 +68,18 @@ interface Table {
 }
 
 class Compiler {
-  readonly inputs = new Set<Input>()
+  readonly #inputs = new Set<Input>()
   /** Users' own SQL goes in last, because indenting it would change text that spans lines. */
-  readonly rawTexts: string[] = []
+  readonly #rawTexts: string[] = []
   #aliases = 0
+  #shared = 0
   #tables = 0
+
+  finished(sql: string): Compiled {
+    // Quoting escapes NUL, so it can only be a placeholder.
+    const filled = sql.split('\0').map((part, i) => (i % 2 === 0 ? part : this.#rawTexts[Number(part)]))
+    return { sql: filled.join(''), inputs: [...this.#inputs] }
+  }
 
   statement({ relation, order, outputs }: Query, { names, settings }: CompileOptions): string {
     const leaves = leavesOf([...outputs, ...order.map((key) => key.expr)])
@@ -79,9 +90,13 @@ class Compiler {
     // Users' names go in a SELECT of their own, where they can shadow nothing.
     const table = this.#tableAlias()
     const renamed = list.map(([, alias], i) => [`${table}.${alias}`, quoteName(names[i])] as const)
-    const outer = new Select(`${subquery(select.write(list))} AS ${table}`)
+    const outer = this.#select(`${subquery(select.write(list))} AS ${table}`)
     outer.settings = select.settings
     return outer.write(renamed)
+  }
+
+  #select(from: string, bound?: Map<Expr, string>): Select {
+    return new Select(() => `e${++this.#shared}`, from, bound)
   }
 
   #alias(): string {
@@ -153,7 +168,7 @@ class Compiler {
       select,
       keep.map((expr) => select.render(expr)),
     )
-    return new Select(text, new Map(keep.map((expr, i) => [settle(expr), aliases[i]])))
+    return this.#select(text, new Map(keep.map((expr, i) => [settle(expr), aliases[i]])))
   }
 
   #reopen(select: Select, keep: readonly Expr[]): Select {
@@ -227,7 +242,7 @@ class Compiler {
   #bindFields(select: Select, table: string, columns: readonly Column[], rowId: string): Select {
     for (const column of columns) {
       const { origin } = column
-      if (origin.from === 'field') select.bound.set(column, `${table}.${quoteName(origin.field.name)}`)
+      if (origin.from === 'field') select.bound.set(column, `${table}.${quoteField(origin.field.name)}`)
       else select.bound.set(column, origin.from === 'position' ? `${table}.${columnName(origin.position)}` : rowId)
     }
     return select
@@ -242,11 +257,11 @@ class Compiler {
   }
 
   #scan(relation: Scan, columns: readonly Column[]): Select {
-    this.inputs.add(relation)
+    this.#inputs.add(relation)
     const { source } = relation
     const fields = new Set(columns.flatMap(({ origin }) => (origin.from === 'field' ? [origin.field] : [])))
     const table = this.#tableAlias()
-    const select = new Select(`${new Select('').fill(source.table([...fields]))} AS ${table}`)
+    const select = this.#select(`${this.#select('').fill(source.table([...fields]))} AS ${table}`)
     const rowId = source.rowNumber
       ? `toInt64(assumeNotNull(${table}.${source.rowNumber}))`
       : 'toInt64(rowNumberInAllBlocks())'
@@ -261,24 +276,23 @@ class Compiler {
   }
 
   #memory(relation: Values | Kept, columns: readonly Column[]): Select {
-    this.inputs.add(relation)
+    this.#inputs.add(relation)
     const table = this.#tableAlias()
-    return this.#bindFields(new Select(`${tableName(relation)} AS ${table}`), table, columns, `${table}.${ROW_ID}`)
+    return this.#bindFields(this.#select(`${tableName(relation)} AS ${table}`), table, columns, `${table}.${ROW_ID}`)
   }
 
-  #raw({ text, tables }: RawSql, columns: readonly Column[]): Select {
+  rawBody({ text, tables }: RawSql): string {
     const named = tables.map(
       ({ name, query, columns }) => `${quoteName(name)} AS ${subquery(this.statement(query, { names: columns }))}`,
     )
+    const placeholder = `\0${this.#rawTexts.push(text) - 1}\0`
+    return `${named.length > 0 ? `WITH ${named.join(',\n')}\n` : ''}SELECT * FROM ${subquery(placeholder)}`
+  }
+
+  #raw(relation: RawSql, columns: readonly Column[]): Select {
     const table = this.#tableAlias()
-    const placeholder = `\0${this.rawTexts.push(text) - 1}\0`
-    const body = `${named.length > 0 ? `WITH ${named.join(',\n')}\n` : ''}SELECT * FROM ${subquery(placeholder)}`
-    return this.#bindFields(
-      new Select(`${subquery(body)} AS ${table}`),
-      table,
-      columns,
-      'toInt64(rowNumberInAllBlocks())',
-    )
+    const select = this.#select(`${subquery(this.rawBody(relation))} AS ${table}`)
+    return this.#bindFields(select, table, columns, 'toInt64(rowNumberInAllBlocks())')
   }
 
   #group({ input, by }: Group, columns: readonly Column[]): Select {
@@ -317,7 +331,7 @@ class Compiler {
     })
     const conditions = equalities(relation.on, left.aliases, right.aliases)
     const on = relation.how === 'cross' ? '' : ` ON ${conditions.join(' AND ') || 'true'}`
-    return new Select(`${left.text}\n${JOINS[relation.how]} JOIN ${right.text}${on}`, bound)
+    return this.#select(`${left.text}\n${JOINS[relation.how]} JOIN ${right.text}${on}`, bound)
   }
 
   #lookUp(select: Select, lookups: readonly Lookup[]): Select {
@@ -350,7 +364,7 @@ class Compiler {
       return subquery(select.write(exprs.map((expr, i) => [select.render(expr), aliases[i]])))
     })
     const from = `${subquery(branches.join(' UNION ALL '))} AS ${this.#tableAlias()}`
-    return new Select(from, new Map(columns.map((column, i) => [column, aliases[i]])))
+    return this.#select(from, new Map(columns.map((column, i) => [column, aliases[i]])))
   }
 }
 

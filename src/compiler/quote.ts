@@ -14,6 +14,9 @@ function quoted(text: string, mark: string): string {
 export const quoteText = (text: string): string => quoted(text, "'")
 export const quoteName = (name: string): string => quoted(name, '`')
 
+/** A name after a table's alias and a dot, where no keyword can be mistaken for it. */
+export const quoteField = (name: string): string => (/^[a-z_]\w*$/i.test(name) ? name : quoteName(name))
+
 export function quoteValue(value: Stored | null): string {
   if (value === null) return 'NULL'
   return typeof value === 'string' ? quoteText(value) : String(value).replace('Infinity', 'inf').replace('NaN', 'nan')

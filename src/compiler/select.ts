@@ -2,6 +2,9 @@ import { settle } from '../plan/expr.ts'
 import type { Expr, Settings, Template } from '../plan/nodes.ts'
 import { quoteLiteral, settingsClause } from './quote.ts'
 
+const MAX_REPEATED_TEXT = 30
+const MAX_SHARING_ARGS = 32
+
 /** Tells whether text is one name, number or call, and so needs no brackets beside an operator. */
 function isAtom(text: string): boolean {
   let rest = text.replace(/'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`/gs, 'q')
@@ -29,11 +32,13 @@ export class Select {
   limit?: string
   settings: Settings = {}
   hasWindow = false
+  readonly #sharedAliases = new Map<string, string>()
   /** The row id by which rows already arrive, under these further settings. */
   arrival?: { rowId: string; settings: Settings }
 
   /** `bound` holds the text of each expression that the FROM clause or a window provides. */
   constructor(
+    private readonly newAlias: () => string,
     public from: string,
     readonly bound = new Map<Expr, string>(),
   ) {}
@@ -53,13 +58,28 @@ export class Select {
   }
 
   fill({ parts, args }: Template): string {
+    // An alias cannot be defined inside a lambda.
+    const repeated = new Set(
+      args.length > MAX_SHARING_ARGS || parts.some((part) => part.includes('->'))
+        ? []
+        : args.filter((arg, i) => args.indexOf(arg) < i),
+    )
     return args.reduce((text, arg, i) => {
       const [before, after] = [parts[i], parts[i + 1]]
       const opens = /[(,[] ?$/.test(before) || (i === 0 && before === '')
       const closes = /^[),\]]/.test(after) || (i === args.length - 1 && after === '')
-      const inner = this.render(arg)
+      const inner = repeated.has(arg) ? this.#shared(arg, args.indexOf(arg) === i) : this.render(arg)
       return text + (opens && closes ? inner : bracketed(inner)) + after
     }, parts[0])
+  }
+
+  /** A long argument that is used again is written once, under an alias. */
+  #shared(expr: Expr, isFirstUse: boolean): string {
+    const text = this.render(expr)
+    if (text.length <= MAX_REPEATED_TEXT) return text
+    const alias = this.#sharedAliases.get(text) ?? this.newAlias()
+    this.#sharedAliases.set(text, alias)
+    return isFirstUse ? `(${text} AS ${alias})` : alias
   }
 
   /** The whole statement. Each output is its text and its alias. */

@@ -55,6 +55,7 @@ function bind() {
     chdb_destroy_insert_stream: fn(Void, External),
     chdb_result_error: fn(External, External),
     chdb_result_length: fn(U64, External),
+    chdb_result_rows_written: fn(U64, External),
     chdb_result_buffer: fn(External, External),
     chdb_destroy_query_result: fn(Void, External),
   })

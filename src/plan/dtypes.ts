@@ -158,7 +158,8 @@ function commonOfTwo(a: DType, b: DType): DType {
   if (a.kind === 'datetime' && b.kind === 'datetime' && a.tz === b.tz)
     return datetimeOf(finerUnit(a.unit, b.unit), a.tz)
   if (a.kind === 'timedelta' && b.kind === 'timedelta') return timedeltaOf(finerUnit(a.unit, b.unit))
-  return MIXED
+  const na = a.na && b.na ? 'NaN' : (a.na ?? b.na ?? 'NaN')
+  return objectOf(MIXED, na)
 }
 
 const ALIASES: Readonly<Record<string, string>> = {

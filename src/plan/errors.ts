@@ -12,6 +12,9 @@ export class ImportError extends ClickframeError {}
 export class IndexError extends ClickframeError {}
 export class IndexingError extends ClickframeError {}
 export class KeyError extends ClickframeError {}
+export class UnsortedIndexError extends KeyError {}
+export class InvalidIndexError extends ClickframeError {}
+export class DataError extends ClickframeError {}
 export class NotImplementedError extends ClickframeError {}
 export class OverflowError extends ClickframeError {}
 export class SpecificationError extends ClickframeError {}
@@ -21,7 +24,14 @@ export class ValueError extends ClickframeError {}
 export class EmptyDataError extends ValueError {}
 export class IntCastingNaNError extends ValueError {}
 export class MergeError extends ValueError {}
+export class NullFrequencyError extends ValueError {}
+export class OutOfBoundsDatetime extends ValueError {}
+export class OutOfBoundsTimedelta extends ValueError {}
 export class ParserError extends ValueError {}
+
+export class IncompatibleFrequency extends TypeError {
+  override name = 'IncompatibleFrequency'
+}
 
 export class OSError extends ClickframeError {}
 export class FileNotFoundError extends OSError {}

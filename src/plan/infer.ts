@@ -1,4 +1,5 @@
 // From users' values to scalars, dtypes and vectors, and back.
+
 import {
   BOOL,
   commonDType,
@@ -12,6 +13,7 @@ import {
   UINT64,
   withMissing,
 } from './dtypes.ts'
+import { ValueError } from './errors.ts'
 import { isInteger, isMissingValue, isPlainObject, isTuple, NA, narrowInteger, typeName } from './scalars.ts'
 import { codeOf, nanosPer, selfDescribing } from './storage.ts'
 import { Timedelta } from './time/timedelta.ts'
@@ -103,7 +105,7 @@ export function fits(value: Scalar, dtype: DType): boolean {
     case 'list':
       return isTuple(value) && value.every((item) => item === null || fits(item, objectOf(dtype.item)))
     case 'typed':
-      return value instanceof TypedScalar && value.family === dtype.revive(value.stored).family
+      return value instanceof TypedScalar && value.dtype.kind === 'typed' && value.dtype.revive === dtype.revive
     case 'mixed':
       return true
     default:
@@ -115,6 +117,7 @@ export function fits(value: Scalar, dtype: DType): boolean {
 export function readAs(value: Scalar, dtype: DType): Scalar {
   if (typeof value !== 'string' || isObject(dtype)) return value
   if (dtype.kind === 'datetime') return Timestamp.parse(value, dtype.tz)
+  if (dtype.kind === 'typed' && dtype.parse) return dtype.parse(value)
   return dtype.kind === 'timedelta' ? Timedelta.parse(value) : value
 }
 
@@ -174,4 +177,14 @@ export function scalarsOf(vector: Vector): Scalar[] {
 export function rangeVector(start: number, length: number): Vector {
   const slice = (from: number, to: number) => rangeVector(start + from, Math.max(Math.min(to, length) - from, 0))
   return { dtype: INT64, length, hasMissing: false, get: (row) => start + row, slice }
+}
+
+/** Like `readAs`, but text that is no time stays text, and then matches and fits nothing. */
+export function asLabelOf(value: Scalar, dtype: DType): Scalar {
+  try {
+    return readAs(value, dtype)
+  } catch (error) {
+    if (error instanceof ValueError) return value
+    throw error
+  }
 }

@@ -124,3 +124,7 @@ export function typeName(value: unknown): string {
   if (Array.isArray(value)) return 'list'
   return isPlainObject(value) || value instanceof Map ? 'dict' : value.constructor.name
 }
+
+/** Python's `round` to a whole number. */
+export const roundHalfEven = (value: number): number =>
+  Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value)

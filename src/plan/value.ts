@@ -32,7 +32,11 @@ type Shape =
   // Stored as text that starts with the value's type. See `storage.ts`.
   | { readonly kind: 'mixed' }
   // Values of one `TypedScalar` class, such as dates, periods or intervals. Stored as Int64 or String, in their order.
-  | { readonly kind: 'typed'; readonly revive: (stored: Stored) => TypedScalar }
+  | {
+      readonly kind: 'typed'
+      readonly revive: (stored: Stored) => TypedScalar
+      readonly parse?: (text: string) => TypedScalar
+    }
 
 export type DType = DTypeBase & Shape
 export type Kind = DType['kind']

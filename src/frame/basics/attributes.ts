@@ -1,7 +1,10 @@
 // The shape, labels and dtypes of a frame.
+
 import { objectOf, STR } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { type Frame, frameOfVectors, withColumns } from '../../plan/frame.ts'
+import { sameExprs } from '../../plan/expr.ts'
+import type { Label } from '../../plan/frame.ts'
+import { exprsOf, type Frame, frameOfVectors, withColumns } from '../../plan/frame.ts'
 import { toScalar, toUser, vectorOf } from '../../plan/infer.ts'
 import { count, exists } from '../../runtime/look.ts'
 import { type Args, named, refuse } from '../core/args.ts'
@@ -14,6 +17,7 @@ import {
   like,
   NDFRAME,
   repoint,
+  stateOf,
   wrapIndex,
   wrapSeries,
 } from '../core/handle.ts'
@@ -47,6 +51,11 @@ export function withHeader(frame: Frame, newLabels: Iterable<unknown>): Frame {
 export function columnIndex(frame: Frame): Index {
   const { rows, columns } = frameOfVectors(headerLevels(frame))
   return wrapIndex(rows, columns)
+}
+
+function renaming(index: Index, onRename: (names: readonly Label[]) => void): Index {
+  stateOf(index).onRename = onRename
+  return index
 }
 
 class Shape {
@@ -91,7 +100,11 @@ class RowLabels {
   /** The row labels. */
   get index(): Index {
     const { rows, index } = frameOf(this)
-    return wrapIndex(rows, index)
+    return renaming(wrapIndex(rows, index), (names) => {
+      const frame = frameOf(this)
+      if (sameExprs(exprsOf(frame.index), exprsOf(index)))
+        repoint(this, { ...frame, index: index.map((level, i) => ({ ...level, label: names[i] })) })
+    })
   }
 
   set index(labels: Iterable<Key>) {
@@ -107,7 +120,10 @@ class RowLabels {
 class FrameAttributes {
   /** The column labels. */
   get columns(): Index {
-    return columnIndex(frameOf(this))
+    return renaming(columnIndex(frameOf(this)), (names) => {
+      const frame = frameOf(this)
+      if (names.length === frame.header.names.length) repoint(this, { ...frame, header: { ...frame.header, names } })
+    })
   }
 
   set columns(labels: Iterable<Key>) {

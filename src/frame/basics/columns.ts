@@ -6,9 +6,9 @@ import { literal } from '../../plan/expr.ts'
 import { type Frame, type Label, labelsOf, withColumns } from '../../plan/frame.ts'
 import { toScalar } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
-import { isSubsetOf, knownCount } from '../../plan/relation.ts'
+import { isSubsetOf } from '../../plan/relation.ts'
 import { isTuple, labelText } from '../../plan/scalars.ts'
-import { countIfKnown } from '../../runtime/look.ts'
+import { countIfKnown, exists } from '../../runtime/look.ts'
 import { reindexedLike } from '../core/align.ts'
 import { type Args, isDict, isListLike, named, refuse, required, wholeNumber } from '../core/args.ts'
 import { frameOf, install, isDataFrame, isHandle, like, repoint, wrapFrame, wrapSeries } from '../core/handle.ts'
@@ -68,10 +68,11 @@ export function withColumn(frame: Frame, label: Label, expr: Expr): Frame {
 
 /** A frame with no rows takes the rows of the first column that it is given. */
 function grownFor(frame: Frame, value: unknown): Frame {
-  const own = isHandle(value) && isSubsetOf(frame.rows.relation, frameOf(value).rows.relation)
+  const pair = isHandle(value) ? [frame.rows.relation, frameOf(value).rows.relation] : undefined
+  const own = pair && (isSubsetOf(pair[0], pair[1]) || isSubsetOf(pair[1], pair[0]))
   if (!isListLike(value) || own || countIfKnown(frame.rows.relation) !== 0) return frame
   const source = isDataFrame(value) ? frameOf(value) : toColumn(value)
-  if (knownCount(source.rows.relation) === 0) return frame
+  if (!exists(source.rows.relation)) return frame
   const columns = frame.columns.map(({ label, expr }) => ({ label, expr: literal(null, withMissing(expr.dtype)) }))
   return { ...source, columns, header: frame.header }
 }

@@ -1,4 +1,6 @@
 // The DataFrame, Series and Index constructors.
+import { isArrowTable } from 'apache-arrow'
+import { fromArrow } from '../../io/feather.ts'
 import { FLOAT64, MIXED, objectOf, parseDType, sameDType } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { literal } from '../../plan/expr.ts'
@@ -130,7 +132,8 @@ function seriesFrame(data: unknown, base: Frame | undefined, dtype: DTypeLike | 
   if (isListLike(data)) return filledFrame([{ label: null, vector: toVectorAs(data, dtype) }], base)
   const length = base ? count(base.rows.relation) : Number(data !== undefined && data !== null)
   const fill = data === undefined || data === null ? Number.NaN : data
-  return filledFrame([{ label: null, vector: toVectorAs(Array(length).fill(fill), dtype) }], base)
+  const one = toVectorAs(length === 0 && fill !== data ? [] : [fill], dtype)
+  return filledFrame([{ label: null, vector: vectorOf(Array(length).fill(one.get(0)), one.dtype) }], base)
 }
 
 function makeSeries(...args: Args<SeriesOptions, ['data', 'index', 'dtype', 'name']>): api.Series {
@@ -246,6 +249,7 @@ function dataFrame(
   dtype: DTypeLike | undefined,
 ): Frame {
   if (isDataFrame(data)) return arranged(base ? reindexedLike(base, frameOf(data)) : frameOf(data), wanted, FLOAT64)
+  if (isArrowTable(data)) return dataFrame(wrapFrame(fromArrow(data)), base, wanted, dtype)
   if (isHandle(data)) {
     const frame = seriesFrame(data, base, undefined)
     const [{ label, expr }] = frame.columns

@@ -1,21 +1,21 @@
 // From frames to plain JavaScript values.
-import { commonDType } from '../../plan/dtypes.ts'
+
 import { ValueError } from '../../plan/errors.ts'
-import { exprsOf, type Frame, frameOfVectors, type Label, labelsOf } from '../../plan/frame.ts'
-import { toUser, vectorOf } from '../../plan/infer.ts'
+import { exprsOf, type Frame, labelsOf } from '../../plan/frame.ts'
+import { toUser } from '../../plan/infer.ts'
 import { labelText } from '../../plan/scalars.ts'
-import { selfDescribing } from '../../plan/storage.ts'
 import type { Vector } from '../../plan/value.ts'
 import { fetch } from '../../runtime/look.ts'
 import { hasUniqueIndex } from '../core/align.ts'
 import { type Args, named, refuse } from '../core/args.ts'
 import { frameOf, install, wrapRow, wrapSeries } from '../core/handle.ts'
 import { convertFrame, type DTypeLike, toVector, type ValueArray, valueArray } from '../core/inputs.ts'
-import { headerLevels, labelsFrom } from '../core/labels.ts'
+import { labelsFrom } from '../core/labels.ts'
+import { rowReader } from '../core/rows.ts'
 import type { Cell, Index, Series, Value } from '../core/types.ts'
 import { columnIndex } from './attributes.ts'
 
-const cellAt = (vector: Vector, row: number): Cell => toUser(vector.get(row), vector.dtype)
+export const cellAt = (vector: Vector, row: number): Cell => toUser(vector.get(row), vector.dtype)
 
 export function userValues(vector: Vector): Cell[] {
   const values = new Array(vector.length)
@@ -32,16 +32,6 @@ export function fetchFrame({ rows, index, columns }: Frame): { index: Vector[]; 
 const fetchColumns = ({ rows, columns }: Frame) => fetch(rows, exprsOf(columns))
 const userLabels = (index: readonly Vector[]): Cell[] =>
   index.length === 1 ? userValues(index[0]) : labelsFrom(index).map((label) => toUser(label))
-
-/** A function that gives a row of fetched columns as a Series. */
-export function rowReader(frame: Frame, columns: readonly Vector[]): (row: number, label: Label) => Frame {
-  const dtype = commonDType(columns.map((vector) => vector.dtype))
-  const index = headerLevels(frame)
-  return (row, label) => {
-    const cells = columns.map((vector) => selfDescribing(vector.get(row), vector.dtype))
-    return frameOfVectors([{ label, vector: vectorOf(cells, dtype) }], index)
-  }
-}
 
 type Into = MapConstructor | ObjectConstructor
 
@@ -153,9 +143,13 @@ function records(frame: Frame, into: Into, convert?: (value: unknown) => unknown
 
 function* rowsOf(frame: Frame): Generator<[Cell, Series]> {
   const { index, columns } = fetchFrame(frame)
-  const rowAt = rowReader(frame, columns)
-  for (const [row, label] of labelsFrom(index).entries())
-    yield [toUser(label, index[0].dtype), wrapRow(rowAt(row, label))]
+  const labels = labelsFrom(index)
+  const rowAt = rowReader(
+    frame,
+    (position) => columns[position],
+    (row) => labels[row],
+  )
+  for (let row = 0; row < labels.length; row++) yield [toUser(labels[row], index[0].dtype), wrapRow(rowAt(row))]
 }
 
 function* tuplesOf(frame: Frame, withIndex: boolean, hasNames: boolean): Generator<Cell> {

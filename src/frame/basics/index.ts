@@ -1,7 +1,11 @@
 import './attributes.ts'
 import './columns.ts'
 import './convert.ts'
+import './mapping.ts'
 import './operators.ts'
 import './primitives.ts'
+import './sorting.ts'
+import './values.ts'
 
 export { DataFrame, Index, Series } from './construct.ts'
+export { isna, isna as isnull, notna, notna as notnull } from './missing.ts'

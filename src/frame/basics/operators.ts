@@ -1,7 +1,9 @@
 // Arithmetic, comparison and logic between frames, Series, lists and values.
+
 import { FLOAT64, withMissing } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { literal, operand } from '../../plan/expr.ts'
+import type { Level } from '../../plan/frame.ts'
 import { type Frame, mapColumns, withColumns } from '../../plan/frame.ts'
 import { absolute, arithmetic, negate, type Operator, rounded } from '../../plan/functions/arithmetic.ts'
 import { cast } from '../../plan/functions/cast.ts'
@@ -17,6 +19,7 @@ import { EVERY_KIND, frameOf, install, isDataFrame, isIndex, isSeries, kindOf, l
 import { positional, toColumn, toScalars } from '../core/inputs.ts'
 import { ABSENT, alignColumns, byColumnLabel, constantsAcross, onLevel } from '../core/pairs.ts'
 import type { Axis, Dict, Key, Mapped, Series, Tested, Value } from '../core/types.ts'
+import { roundTimes } from '../time/rounding.ts'
 import { DataFrame, Series as makeSeries } from './construct.ts'
 
 export interface OperatorOptions {
@@ -31,11 +34,6 @@ export interface OperatorOptions {
 
 type Operands = Args<OperatorOptions, ['other']>
 type Build = (left: Expr, right: Expr, probe: Probe) => Expr
-
-/** A value that moves times by its own rule, as a date offset does. */
-export abstract class Shift {
-  abstract apply(operator: Operator, times: Expr, isReflected: boolean): Expr
-}
 
 /** Both operands on the same rows, with a column of the right for each column of the left. */
 function paired(handle: unknown, given: unknown, { axis, level }: OperatorOptions): [Frame, Frame] {
@@ -66,6 +64,18 @@ function paired(handle: unknown, given: unknown, { axis, level }: OperatorOption
   return [frame, mapColumns(frame, (_, __, i) => operand(values[i]))]
 }
 
+/** Times that all move by one length keep their frequency. */
+function keptFreq({ freq, expr }: Level, other: Expr): string | undefined {
+  return freq &&
+    other.kind === 'literal' &&
+    other.dtype.kind === 'timedelta' &&
+    expr.dtype.kind === 'datetime' &&
+    !expr.dtype.tz &&
+    /^\d*(D|h|min|s|ms|us|ns)$/.test(freq)
+    ? freq
+    : undefined
+}
+
 /** Applies a function of two expressions to a handle and another operand, aligned as pandas aligns them. */
 export function binary<Result>(
   handle: unknown,
@@ -73,13 +83,14 @@ export function binary<Result>(
   build: Build,
 ): Result {
   if (isDataFrame(other) && !isDataFrame(handle))
-    return binary(other, { ...options, other: handle, fill_value }, (a, b, probe) => build(b, a, probe))
+    return binary(other, { ...options, other: handle as Value, fill_value }, (a, b, probe) => build(b, a, probe))
   const [left, right] = paired(handle, other, options)
   const probe = probeOf(left)
   const columns = left.columns.map(({ label, expr }, i) => {
     const partner = right.columns[i]
     const name = isDataFrame(handle) || sameScalar(label, partner.label) ? label : null
-    if (fill_value === undefined || fill_value === null) return { label: name, expr: build(expr, partner.expr, probe) }
+    if (fill_value === undefined || fill_value === null)
+      return { label: name, expr: build(expr, partner.expr, probe), freq: keptFreq(left.columns[i], partner.expr) }
     const fill = operand(toScalar(fill_value))
     const result = build(filled(expr, fill, probe), filled(partner.expr, fill, probe), probe)
     const hasOne = anyOf([isPresent(expr), isPresent(partner.expr)])
@@ -100,12 +111,6 @@ function operands(args: Operands): OperatorOptions {
 
 function calculate<Result>(handle: unknown, operator: Operator, args: Operands, isReflected = false): Result {
   const options = operands(args)
-  const { other } = options
-  if (other instanceof Shift)
-    return like(
-      handle,
-      mapColumns(frameOf(handle), (expr) => other.apply(operator, expr, isReflected)),
-    )
   return binary(handle, options, (a, b, probe) => {
     // A column that one side lacks is missing, whatever the other holds.
     if ([a, b].some((side) => side === ABSENT) && options.fill_value === undefined) return literal(null, FLOAT64)
@@ -280,6 +285,7 @@ class Operators {
 
   /** Rounds numbers, halves to even. A DataFrame takes a number of decimals for each column too. */
   round(...args: Args<{ decimals?: number | Dict<number> | Series }, ['decimals']>): this {
+    if (isIndex(this) && 'unit' in frameOf(this).columns[0].expr.dtype) return roundTimes(this, 'round', args as never)
     const isKeywords = !isDataFrame(this) || (isDict(args[0]) && 'decimals' in args[0] && !('decimals' in this))
     const { decimals = 0, ...rest } = named(args, ['decimals'], !isKeywords)
     refuse(rest)

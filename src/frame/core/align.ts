@@ -1,7 +1,8 @@
 // Lining frames up: by their rows when they share them, otherwise by label or by position.
-import { commonDType, holdsNumbers, promote, sameDType } from '../../plan/dtypes.ts'
+
+import { commonDType, holdsNumbers, INT64, promote, sameDType } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { derive, lookup, sameExpr, sameExprs } from '../../plan/expr.ts'
+import { derive, lookup, sameExpr, sameExprs, sql } from '../../plan/expr.ts'
 import { exprsOf, type Frame, type Level, labelsOf, mapColumns, matched } from '../../plan/frame.ts'
 import { rowCount } from '../../plan/functions/aggregates.ts'
 import { allowGaps, cast, converted, decoded } from '../../plan/functions/cast.ts'
@@ -23,7 +24,7 @@ import { group, isOptional, isSubsetOf, join, joinColumn, perGroup } from '../..
 import { sameScalar } from '../../plan/scalars.ts'
 import type { DType } from '../../plan/value.ts'
 import { inSourceOrder, numberingOf, position, sameRows } from '../../plan/window.ts'
-import { count, exists } from '../../runtime/look.ts'
+import { count, countIfKnown, exists } from '../../runtime/look.ts'
 
 export const probeOf =
   ({ rows }: { rows: Rows }): Probe =>
@@ -96,9 +97,21 @@ export function byPosition(target: Rows, source: Rows, exprs: readonly Expr[]): 
   return exprs.map((expr) => derive(expr, (value) => matched(lookup(link, value), value.nullable)))
 }
 
+/** Two default indexes that the plan alone shows to be equal. */
+function countAlike(a: Frame, b: Frame): boolean {
+  const [x, y] = [a, b].map(({ index, rows }) => {
+    const numbering = index.length === 1 ? numberingOf(index[0].expr) : undefined
+    const length = countIfKnown(rows.relation)
+    return numbering && sameRows(numbering.rows, rows) && length !== undefined
+      ? `${numbering.start} ${length}`
+      : undefined
+  })
+  return x !== undefined && x === y
+}
+
 /** The same labels in the same order. */
 export function indexesEqual(a: Frame, b: Frame): boolean {
-  if (sharesRows(a, b)) return true
+  if (sharesRows(a, b) || countAlike(a, b)) return true
   if (a.index.length !== b.index.length || count(a.rows.relation) !== count(b.rows.relation)) return false
   const theirs = byPosition(a.rows, b.rows, exprsOf(b.index))
   return !exists(
@@ -205,7 +218,9 @@ export function aligned(
   if (sharesRows(a, b)) return [a, { ...b, rows: a.rows, index: a.index }]
   if (a.index.length !== b.index.length)
     return a.index.length > b.index.length ? [a, reindexedLike(a, b)] : [reindexedLike(b, a), b]
-  if (!(surelyIncreasing(a) && surelyIncreasing(b) && sort && !a.index[0].freq) && indexesEqual(a, b)) {
+  // Sorting the union of rising labels changes nothing when they are equal, so there is no need to ask.
+  const joinIsSame = sort && !a.index[0].freq && surelyIncreasing(a) && surelyIncreasing(b)
+  if (countAlike(a, b) || (!joinIsSame && indexesEqual(a, b))) {
     const exprs = byPosition(a.rows, b.rows, exprsOf(b.columns))
     return [a, { ...mapColumns(b, (_, __, i) => exprs[i]), rows: a.rows, index: a.index }]
   }
@@ -230,4 +245,10 @@ export function aligned(
     index,
   })
   return [bring(a, 'left'), bring(b, 'right')]
+}
+
+/** An equality that always holds. A search for the nearest row needs one, and the engine would drop a constant. */
+export function anyRow(asking: Expr, asked: Expr): KeyPairs {
+  const zero = (expr: Expr) => sql(INT64, false)`toInt64(bitAnd(cityHash64(${expr}), 0))`
+  return [[zero(asking), zero(asked)]]
 }

@@ -1,4 +1,5 @@
 // DataFrame, Series and Index: handles that point at a plan.
+import type { Label } from '../../plan/frame.ts'
 import { bounded, defaultIndex, type Frame, type Level, PLAIN_HEADER } from '../../plan/frame.ts'
 import type { Expr, Rows } from '../../plan/nodes.ts'
 import { isPlainObject, typeName } from '../../plan/scalars.ts'
@@ -12,8 +13,34 @@ interface State {
   readonly kind: HandleKind
   /** An Index is a frame whose columns are its levels, so that Series methods serve it too. */
   frame: Frame
-  /** A row that a callback or iteration was given. */
-  readonly isRow?: boolean
+  /** Set on a row that a callback or iteration was given, until it is changed. */
+  row?: RowCells
+  /** Set on an Index, so that `df.index.name = 'id'` reaches the frame. */
+  onRename?: (names: readonly Label[]) => void
+}
+
+/** Reads a row's cells by label, with no plan built. */
+export interface RowCells {
+  readonly positions: ReadonlyMap<string, number>
+  cell(position: number): unknown
+  frame(): Frame
+}
+
+class RowState implements State {
+  readonly kind = 'Series'
+  #frame: Frame | undefined
+
+  constructor(public row: RowCells | undefined) {}
+
+  get frame(): Frame {
+    this.#frame ??= (this.row as RowCells).frame()
+    return this.#frame
+  }
+
+  set frame(frame: Frame) {
+    this.#frame = frame
+    this.row = undefined
+  }
 }
 
 export const SURFACES: Readonly<Record<HandleKind, Surface<State>>> = {
@@ -42,14 +69,14 @@ export const isSeries = (value: unknown): value is Series => SURFACES.Series.fin
 export const isIndex = (value: unknown): value is Index => SURFACES.Index.find(value) !== undefined
 export const isHandle = (value: unknown): boolean => find(value) !== undefined
 
-function create<Handle>(kind: HandleKind, frame: Frame, isRow?: boolean): Handle {
-  return SURFACES[kind].create({ kind, frame: bounded(frame), isRow })
+function create<Handle>(kind: HandleKind, frame: Frame): Handle {
+  return SURFACES[kind].create({ kind, frame: bounded(frame) })
 }
 
 export const wrapFrame = (frame: Frame): DataFrame => create('DataFrame', frame)
 export const wrapSeries = (frame: Frame): Series =>
   create('Series', frame.header === PLAIN_HEADER ? frame : { ...frame, header: PLAIN_HEADER })
-export const wrapRow = (frame: Frame): Series => create('Series', frame, true)
+export const wrapRow = (row: RowCells): Series => SURFACES.Series.create(new RowState(row))
 
 export function wrapIndex(rows: Rows, levels: readonly Level[]): Index {
   return create('Index', { rows, index: defaultIndex(rows), columns: levels, header: PLAIN_HEADER })

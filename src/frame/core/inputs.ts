@@ -1,4 +1,5 @@
 // Users' arrays, Series and dtype names as parts of a plan.
+
 import { categoryOf, FLOAT64, floatOf, intOf, isObject, MIXED, objectOf, parseDType } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { deferred, operand, retyped } from '../../plan/expr.ts'
@@ -19,9 +20,10 @@ import { fits, inferVector, scalarsOf, toScalar, vectorOf } from '../../plan/inf
 import type { Expr, Relation, Rows, SortKey } from '../../plan/nodes.ts'
 import { filter, group } from '../../plan/relation.ts'
 import { isTuple, keyOf, repr } from '../../plan/scalars.ts'
+import { timeColumnText } from '../../plan/time/functions.ts'
 import type { DType, Scalar, Vector } from '../../plan/value.ts'
 import { sameRows } from '../../plan/window.ts'
-import { count, fetch } from '../../runtime/look.ts'
+import { count, exists, fetch } from '../../runtime/look.ts'
 import { byPosition, reindexedLike } from './align.ts'
 import { isListLike } from './args.ts'
 import { frameOf, isDataFrame, isHandle, isSeries } from './handle.ts'
@@ -153,6 +155,9 @@ export function convertTo(relation: Relation, expr: Expr, spec: DTypeLike): Expr
   }
   if (typeof spec !== 'string') throw new TypeError(`Cannot interpret ${repr(spec)} as a data type`)
   const dtype = parseDType(spec)
+  // How much of the clock a time shows depends on the whole column.
+  if (dtype.kind === 'str' && 'unit' in expr.dtype)
+    return deferred(() => timeColumnText(expr, dtype, (condition) => exists(relation, condition)), expr.weight)
   if (dtype !== MIXED) return cast(expr, dtype)
   const values = decoded(expr)
   return isObject(values.dtype) ? values : retyped(values, objectOf(values.dtype, values.dtype.na))

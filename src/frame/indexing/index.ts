@@ -1,1 +1,4 @@
-export {}
+import './picking.ts'
+import './reindex.ts'
+
+export { slice } from './indexers.ts'

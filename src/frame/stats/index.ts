@@ -1,1 +1,6 @@
-export {}
+import './agg.ts'
+import './describe.ts'
+import './pairs.ts'
+import './reductions.ts'
+
+export { factorize, unique } from './distinct.ts'

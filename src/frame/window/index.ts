@@ -1,1 +1,3 @@
-export {}
+import './ewm.ts'
+import './rolling.ts'
+import './sequence.ts'

@@ -1,4 +1,5 @@
 // Each aggregate, once. Reductions, groupby, transform, windows and axis=1 all bind these rows.
+
 import {
   BOOL,
   FLOAT64,
@@ -15,8 +16,8 @@ import {
 } from '../dtypes.ts'
 import { ValueError } from '../errors.ts'
 import { aggregate, keyword, literal, mapAggregates, normalised, retyped, settle, sql } from '../expr.ts'
-import type { Aggregate, Expr } from '../nodes.ts'
-import { ROW_COUNT } from '../relation.ts'
+import type { Aggregate, Expr, Group } from '../nodes.ts'
+import { perGroup, ROW_COUNT } from '../relation.ts'
 import { fromTicks } from '../time/functions.ts'
 import type { DType } from '../value.ts'
 import { cast, converted, truthy } from './cast.ts'
@@ -26,8 +27,10 @@ import { ticks } from './tables.ts'
 export interface AggregateOptions {
   /** Rises with the rows. Asked for only by aggregates that depend on order. */
   readonly ordinal: () => Expr
-  /** Set for groups, which are never empty and whose errors are worded differently. */
+  /** Set for groups, whose errors and a few dtypes differ. */
   readonly grouped?: boolean
+  /** Set when there is always a row to aggregate. */
+  readonly neverEmpty?: boolean
   readonly skipna?: boolean
   readonly min_count?: number
   readonly ddof?: number
@@ -47,7 +50,7 @@ export const countWhere = (condition: Expr): Expr =>
 export const count = (values: Expr): Expr => (values.nullable ? countWhere(isPresent(values)) : rowCount())
 
 function refuse(name: string, dtype: DType, { grouped }: AggregateOptions): never {
-  if (dtype.kind === 'category' && ['min', 'max'].includes(name)) {
+  if (dtype.kind === 'category' && /m(in|ax)$/.test(name)) {
     if (grouped) throw new TypeError(`Cannot perform ${name} with non-ordered Categorical`)
     throw new TypeError(
       `Categorical is not ordered for operation ${name}\nyou can use .as_ordered() to change the Categorical to an ordered one\n`,
@@ -61,7 +64,14 @@ function refuse(name: string, dtype: DType, { grouped }: AggregateOptions): neve
     )
   }
   if (grouped && isObject(dtype)) throw new TypeError(`agg function failed [how->${name},dtype->object]`)
-  if (grouped && dtype.kind === 'category') throw new TypeError(`category type does not support ${name} operations`)
+  if (grouped && dtype.kind === 'category') {
+    const isTotal = ['sum', 'prod', 'skew', 'kurt'].includes(name)
+    throw new TypeError(
+      isTotal
+        ? `category type does not support ${name} operations`
+        : `category dtype does not support aggregation '${name}'`,
+    )
+  }
   if (grouped) throw new TypeError(`${dtype.kind}64 type does not support operation '${name}'`)
   const array = { category: 'Categorical', datetime: 'DatetimeArray', timedelta: 'TimedeltaArray' }[
     dtype.kind as string
@@ -160,9 +170,9 @@ const prod: Row = (values, options) => {
 }
 
 /** An aggregate that picks one of the values, and NULL when there is none. */
-function picked(name: string, args: Expr[], { grouped }: AggregateOptions): Expr {
+function picked(name: string, args: Expr[], { neverEmpty }: AggregateOptions): Expr {
   const [values] = args
-  const needsNull = !grouped && !values.nullable
+  const needsNull = !neverEmpty && !values.nullable
   return aggregate(needsNull ? `${name}OrNull` : name, args, values.dtype, needsNull || values.nullable)
 }
 
@@ -190,7 +200,8 @@ function edge(name: 'argMin' | 'argMax'): Row {
 
 /** `label` at the first least or greatest value. Unspecified when every value is missing. */
 export function labelOfExtreme(name: 'min' | 'max', values: Expr, label: Expr, options: AggregateOptions): Expr {
-  if (values.dtype.kind === 'category' && !values.dtype.ordered) refuse(name, values.dtype, options)
+  if (options.grouped && values.dtype.kind === 'category' && !values.dtype.ordered)
+    refuse(`idx${name}`, values.dtype, options)
   const ranked = values.dtype.kind === 'mixed' ? numbers(name, values, options) : values
   const tieBreak = name === 'min' ? options.ordinal() : sql(INT64)`-${options.ordinal()}`
   return atExtreme(
@@ -315,4 +326,32 @@ export function acrossColumns(columns: readonly Expr[], build: (values: Expr, po
     const arrays = leaf.args.map((_, i) => sql(STR)`[${leaves.map((own) => own[at].args[i])}]`)
     return sql(leaf.dtype, leaf.nullable)`arrayReduce(${leaf.name}, ${arrays})`
   })
+}
+
+/** Gives a function from a position to each group's value there, which is NULL where no row has that position. One pass serves all. */
+export function spreadByPosition(groups: Group, values: Expr, position: Expr): (position: number) => Expr {
+  const slots = perGroup(
+    groups,
+    aggregate(
+      'groupArrayInsertAt',
+      [sql(STR, false)`tuple(toNullable(${values}))`, sql(INT64, false)`toUInt32(assumeNotNull(${position}))`],
+      STR,
+      false,
+    ),
+  )
+  return (at) => sql(values.dtype, true)`tupleElement(${slots}[${at + 1}], 1)`
+}
+
+/** The covariance of two float columns, over the rows that have both. */
+export function covariance(x: Expr, y: Expr, ddof = 1): Expr {
+  const n = countWhere(allOf([isPresent(x), isPresent(y)]))
+  return normalised(
+    float`if(${n} > ${ddof}, ${aggregate('covarPopStable', [x, y], FLOAT64)} * ${n} / (${n} - ${ddof}), nan)`,
+  )
+}
+
+/** Pearson's correlation of two float columns, over the rows that have both. */
+export function correlation(x: Expr, y: Expr): Expr {
+  const raw = aggregate('corrStable', [x, y], FLOAT64)
+  return float`if(isFinite(${raw}), greatest(least(${raw}, 1), -1), ${literal(null, FLOAT64)})`
 }

@@ -1,4 +1,5 @@
 // pandas' arithmetic: NumPy's result types, Python's floor division, and overflow that wraps.
+
 import {
   BOOL,
   FLOAT64,
@@ -33,10 +34,10 @@ import { fits } from '../infer.ts'
 import type { Expr } from '../nodes.ts'
 import { timeArithmetic } from '../time/functions.ts'
 import type { DType } from '../value.ts'
-import { cast, converted } from './cast.ts'
+import { allowGaps, cast, converted } from './cast.ts'
 import { isWeak, operandName } from './compare.ts'
 import { failWhen } from './guard.ts'
-import { allOf, anyOf, choose, holds, isPresent, not, type Probe } from './logic.ts'
+import { allOf, anyOf, choose, holds, isMissing, isPresent, not, type Probe } from './logic.ts'
 import { boxed, hasTag, numberIn, payload, typeNameIn } from './mixed.ts'
 
 export const OPERATORS = { add: '+', sub: '-', mul: '*', div: '/', floordiv: '//', mod: '%', pow: '**' } as const
@@ -53,10 +54,14 @@ export function arithmetic(operator: Operator, unsettledLeft: Expr, unsettledRig
     return isObject(a) || isObject(b) ? retyped(result, objectOf(result.dtype)) : result
   }
   if (a.kind === 'category' || b.kind === 'category')
-    throw new TypeError(`Object with dtype category cannot perform the numpy op ${NUMPY_NAMES[operator]}`)
+    throw new TypeError(
+      isWeak(right) || isWeak(left)
+        ? `unsupported operand type(s) for ${OPERATORS[operator]}: '${operandName(left)}' and '${operandName(right)}'`
+        : `Object with dtype category cannot perform the numpy op ${NUMPY_NAMES[operator]}`,
+    )
   if (a.kind === 'mixed' || b.kind === 'mixed') return mixed(operator, boxed(left), boxed(right))
   const result = textual(operator, left, right) ?? timeArithmetic(OPERATORS[operator], left, right)
-  if (result) return result
+  if (result) return allowGaps(result, () => probe(isMissing(result)))
   const symbol = operator === 'pow' ? '** or pow()' : OPERATORS[operator]
   throw new TypeError(`unsupported operand type(s) for ${symbol}: '${operandName(left)}' and '${operandName(right)}'`)
 }
@@ -77,8 +82,7 @@ function resultType(left: Expr, right: Expr): DType {
   const { dtype } = column
   if (!isWeak(scalar) || dtype.kind === 'bool') return promote(left.dtype, right.dtype)
   const value = constantOf(scalar) ?? null
-  if (dtype.kind === 'int' && scalar.dtype.kind === 'float' && !(value === null && isMasked(dtype)))
-    return withMask(FLOAT64, isMasked(dtype))
+  if (dtype.kind === 'int' && scalar.dtype.kind === 'float') return withMask(FLOAT64, isMasked(dtype))
   if (dtype.kind === 'int' && scalar.dtype.kind === 'int' && !fits(value, dtype)) {
     throw new OverflowError(`Python integer ${value} out of bounds for ${withMask(dtype, false).name}`)
   }
@@ -112,7 +116,8 @@ function numeric(operator: Operator, left: Expr, right: Expr, probe: Probe): Exp
   if ((operator !== 'floordiv' && operator !== 'mod') || masked) return whole()
   const divisor = constantOf(right)
   if (divisor !== undefined) return Number(divisor) === 0 ? asFloats(wide) : whole()
-  return deferred(() => (probe(holds(y, '=', 0)) ? asFloats(wide) : whole()), Math.max(left.weight, right.weight))
+  const withZeros = () => choose(holds(y, '=', 0), asFloats(wide), converted(whole(), wide))
+  return deferred(() => (probe(holds(y, '=', 0)) ? withZeros() : whole()), Math.max(left.weight, right.weight))
 }
 
 function boolean(operator: Operator, left: Expr, right: Expr, dtype: DType, probe: Probe): Expr {
@@ -203,7 +208,7 @@ function floatDivision(x: Expr, y: Expr): Record<'floordiv' | 'mod', Expr> {
   const tooHigh = sql(BOOL)`${rest} * sign(${y}) < 0`
   return {
     floordiv: float`multiIf(${y} = 0, ${x} / ${y}, isInfinite(${x}), nan, ${guess} - ${tooHigh})`,
-    mod: float`if(${tooHigh}, ${rest} + ${y}, ${rest})`,
+    mod: float`multiIf(${tooHigh}, ${rest} + ${y}, ${rest} = 0, 0. * sign(${y}), ${rest})`,
   }
 }
 

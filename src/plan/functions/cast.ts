@@ -1,9 +1,11 @@
 // Changing dtype, with the errors of pandas' `astype`.
+
 import { BOOL, FLOAT64, holdsNumbers, isMasked, STR, sameDType, withMissing } from '../dtypes.ts'
 import { constantOf, deferred, derive, keyword, lambda, literal, normalised, retyped, settle, sql } from '../expr.ts'
 import { matched } from '../frame.ts'
 import { fits } from '../infer.ts'
 import type { Expr } from '../nodes.ts'
+import { labelText } from '../scalars.ts'
 import { castTime } from '../time/functions.ts'
 import type { DType, DTypeOf } from '../value.ts'
 import { failWhen } from './guard.ts'
@@ -31,6 +33,8 @@ export function cast(unsettled: Expr, to: DType): Expr {
   const constant = constantOf(expr)
   if (constant !== undefined && fits(constant, to)) return literal(constant, to)
   if (to.kind === 'category') return retyped(positionIn(expr, to.categories), to)
+  if (from.kind === 'category' && to.kind === 'str' && from.values.kind === 'typed')
+    return valueAt(expr, from.categories.map(labelText), to)
   if (from.kind === 'category') return cast(decoded(expr), to)
   if (to.kind === 'mixed') return boxed(expr, to)
   const result = castValues(expr, to) ?? castTime(expr, to)
@@ -117,7 +121,7 @@ function toInt(expr: Expr, to: DTypeOf<'int'>): Expr {
     value = converted(sql(from, expr.nullable)`if(isInfinite(${expr}), 0, ${expr})`, to)
     if (!to.na && !isMasked(from)) {
       const message =
-        "Cannot convert non-finite values (NA or inf) to integer. Replace or remove non-finite values or cast to an integer typethat supports these values (e.g. 'Int64')"
+        "Cannot convert non-finite values (NA or inf) to integer. Replace or remove non-finite values or cast to an integer type that supports these values (e.g. 'Int64')"
       return failWhen(not(finite), 'IntCastingNaNError', message, matched(value, false))
     }
   } else value = converted(expr, to)

@@ -18,7 +18,10 @@ export const isWeak = (expr: Expr): boolean => expr.kind === 'literal' && expr.w
 /** What Python calls an operand's type in an error. */
 export function operandName(expr: Expr): string {
   if (isWeak(expr)) return typeName(constantOf(expr))
-  return { datetime: 'Timestamp', timedelta: 'Timedelta' }[expr.dtype.kind as string] ?? expr.dtype.kind
+  return (
+    { datetime: 'Timestamp', timedelta: 'Timedelta', category: 'Categorical' }[expr.dtype.kind as string] ??
+    expr.dtype.kind
+  )
 }
 
 /** A missing value compares false, and so `ne` true, except in the nullable dtypes, where the answer is missing too. */
@@ -36,7 +39,7 @@ function comparePresent(comparison: Comparison, left: Expr, other: Expr, exactNu
   const constant = isWeak(other) ? constantOf(other) : undefined
   if (left.dtype.kind === 'category' || other.dtype.kind === 'category')
     return compareCategories(comparison, left, other)
-  if (constant === null) return literal(null, BOOL)
+  if (constant === null) return exactNulls ? onlyWhere(isPresent(left), FALSE) : FALSE
   const right = constant === undefined ? other : operand(readAs(constant, left.dtype))
   const [a, b] = [left.dtype, right.dtype]
   if (holdsNumbers(a) && holdsNumbers(b)) {
@@ -44,6 +47,8 @@ function comparePresent(comparison: Comparison, left: Expr, other: Expr, exactNu
     return exactNulls ? holds(left, sign, narrowed) : holds(withNaN(left), sign, withNaN(narrowed))
   }
   if (a.kind === 'mixed' || b.kind === 'mixed') return compareMixed(comparison, boxed(left), boxed(right))
+  if (a.kind === 'timedelta' && b.kind === 'timedelta')
+    return holds(cast(left, commonDType([a, b])), sign, cast(right, commonDType([a, b])))
   if (comparable(a, b)) return holds(left, sign, right)
   if (comparison === 'eq') return exactNulls ? onlyWhere(allOf([isPresent(left), isPresent(right)]), FALSE) : FALSE
   if (a.kind === 'datetime' && b.kind === 'datetime')

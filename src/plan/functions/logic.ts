@@ -9,12 +9,13 @@ export const FALSE = literal(false)
 /** Asks the engine whether a condition holds for any row. */
 export type Probe = (condition: Expr) => boolean
 
+const constant = (value: boolean): Expr => (value ? TRUE : FALSE)
 const isConstant = (expr: Expr, value: boolean): boolean => expr.kind === 'literal' && expr.value === value
 
 function connect(conditions: readonly Expr[], word: string, neutral: boolean): Expr {
-  if (conditions.some((condition) => isConstant(condition, !neutral))) return literal(!neutral)
+  if (conditions.some((condition) => isConstant(condition, !neutral))) return constant(!neutral)
   const kept = conditions.filter((condition) => !isConstant(condition, neutral))
-  if (kept.length <= 1) return kept[0] ?? literal(neutral)
+  if (kept.length <= 1) return kept[0] ?? constant(neutral)
   return call(
     joined(kept, ` ${word} `),
     BOOL,
@@ -26,7 +27,7 @@ export const allOf = (conditions: readonly Expr[]): Expr => connect(conditions, 
 export const anyOf = (conditions: readonly Expr[]): Expr => connect(conditions, 'OR', false)
 
 export function not(condition: Expr): Expr {
-  if (condition.kind === 'literal' && condition.value !== null) return literal(!condition.value)
+  if (condition.kind === 'literal' && condition.value !== null) return constant(!condition.value)
   return sql(BOOL)`NOT ${condition}`
 }
 
@@ -38,7 +39,7 @@ export function nanOnly(expr: Expr): Expr | undefined {
 
 export function isMissing(expr: Expr): Expr {
   if (!expr.nullable) return FALSE
-  if (expr.kind === 'literal') return literal(expr.value === null)
+  if (expr.kind === 'literal') return constant(expr.value === null)
   const raw = nanOnly(expr)
   return raw ? sql(BOOL)`isNaN(${raw})` : sql(BOOL, false)`isNull(${expr})`
 }

@@ -1,8 +1,9 @@
 // Putting new values into a column, whose dtype changes only if a value that does not fit is really used.
+
 import { BOOL, commonDType, FLOAT64, holdsNumbers, isMasked, isObject, sameDType, withMissing } from '../dtypes.ts'
 import { constantOf, deferred, literal, maxWeight, settle, sql } from '../expr.ts'
 import { matched } from '../frame.ts'
-import { fits, readAs } from '../infer.ts'
+import { asLabelOf, fits } from '../infer.ts'
 import type { Expr } from '../nodes.ts'
 import { labelText } from '../scalars.ts'
 import type { DType } from '../value.ts'
@@ -15,7 +16,7 @@ import { isIn } from './tables.ts'
 function narrowed(value: Expr, dtype: DType): { value: Expr; loses: Expr } | undefined {
   const constant = constantOf(value)
   if (constant !== undefined) {
-    const read = readable(constant, dtype)
+    const read = asLabelOf(constant, dtype)
     return fits(read, dtype) ? { value: literal(read, dtype), loses: FALSE } : undefined
   }
   const from = value.dtype
@@ -34,15 +35,6 @@ function narrowed(value: Expr, dtype: DType): { value: Expr; loses: Expr } | und
   const exact = sql(dtype, true)`accurateCastOrNull(${value}, ${dtype.storage})`
   if (!dtype.na) return { value: matched(exact, false), loses: isMissing(exact) }
   return { value: exact, loses: allOf([isPresent(value), isMissing(exact)]) }
-}
-
-function readable(constant: NonNullable<ReturnType<typeof constantOf>> | null, dtype: DType) {
-  try {
-    return readAs(constant, dtype)
-  } catch {
-    // Text that is no time is then a value that does not fit.
-    return constant
-  }
 }
 
 function widened(dtype: DType, value: Expr): DType {

@@ -1,0 +1,6 @@
+import './drop.ts'
+import './labels.ts'
+import './levels.ts'
+import './rename.ts'
+
+export { MultiIndex, RangeIndex } from './makers.ts'

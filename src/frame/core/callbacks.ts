@@ -1,0 +1,24 @@
+// Running JavaScript on values in the middle of a chain.
+import type { Expr, Rows } from '../../plan/nodes.ts'
+import type { Vector } from '../../plan/value.ts'
+import { computeColumns, type Step } from '../../runtime/fallbacks.ts'
+import type { Batch } from '../../runtime/look.ts'
+import { currentCall } from './args.ts'
+
+/** The method being called, as a step that leaves SQL. `reason` completes "It left SQL because". */
+export function javaScriptStep(reason = 'its callback is JavaScript'): Step {
+  return { step: currentCall.name, runsIn: 'JavaScript', reason }
+}
+
+/**
+ * Fetches `inputs`, runs `compute` on them at once, and gives its columns as expressions over the same rows.
+ * Build each column with `vectorOf` or `inferVector`.
+ */
+export function computeInJavaScript(
+  rows: Rows,
+  inputs: readonly Expr[],
+  compute: (batch: Batch) => Vector[],
+  reason?: string,
+): Expr[] {
+  return computeColumns(javaScriptStep(reason), rows, inputs, compute)
+}

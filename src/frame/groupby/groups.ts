@@ -1,0 +1,164 @@
+// Rows in groups: the plan behind groupby, resample, value_counts and pivot tables.
+
+import { INT64 } from '../../plan/dtypes.ts'
+import { aggregate, derive, lookup, sql } from '../../plan/expr.ts'
+import { type Frame, filterFrame, frameOver, type Level, matched, sortFrame } from '../../plan/frame.ts'
+import type { AggregateOptions } from '../../plan/functions/aggregates.ts'
+import { allowGaps, converted } from '../../plan/functions/cast.ts'
+import { allOf, asKey, choose, holds, isMissing, isPresent, not, onlyWhere, TRUE } from '../../plan/functions/logic.ts'
+import type { Expr, Group, Link, Rows } from '../../plan/nodes.ts'
+import { filter, group, inKeyOrder, join, joinColumn, numbers, perGroup, slice } from '../../plan/relation.ts'
+import type { WindowSpec } from '../../plan/window.ts'
+import { ordinal } from '../../plan/window.ts'
+import { exists } from '../../runtime/look.ts'
+import { orderIn } from '../core/align.ts'
+import { sortKeys } from '../core/inputs.ts'
+import type { GroupKey } from './keys.ts'
+
+export interface GroupOptions {
+  readonly sort?: boolean
+  readonly dropna?: boolean
+  /** When false, categories that no row has become empty groups. */
+  readonly observed?: boolean
+}
+
+/** Builds an expression of aggregates. */
+export type Aggregator = (options: AggregateOptions) => Expr
+
+/** Every combination of several lists of labels. */
+export function product(parts: readonly { rows: Rows; exprs: readonly Expr[] }[]): {
+  rows: Rows
+  exprs: readonly Expr[]
+} {
+  return parts.reduce((left, right) => {
+    const relation = join(left.rows.relation, right.rows.relation, 'cross', [])
+    const exprs = [
+      ...left.exprs.map((expr) => joinColumn(relation, 'left', expr)),
+      ...right.exprs.map((expr) => joinColumn(relation, 'right', expr)),
+    ]
+    return {
+      rows: { relation, order: [...orderIn(relation, 'left', left.rows), ...orderIn(relation, 'right', right.rows)] },
+      exprs,
+    }
+  })
+}
+
+export class Groups {
+  /** True for the rows that belong to a group. */
+  readonly isGrouped: Expr
+  /** The key values to partition the source's rows by. */
+  readonly partition: readonly Expr[]
+  /** The groups that have rows. */
+  readonly #observed: Group
+  readonly #fromSource: Link
+  /** From every group to the observed ones, when some may be empty. */
+  readonly #fromAll?: Link
+  /** One row for each group, in order, labelled by its keys. */
+  readonly result: Frame
+
+  constructor(
+    readonly source: Frame,
+    readonly keys: readonly GroupKey[],
+    readonly options: GroupOptions = {},
+  ) {
+    const { sort = true, dropna = true, observed = true } = options
+    this.isGrouped = allOf(dropna ? keys.map(({ expr }) => isPresent(expr)) : [])
+    this.partition = keys.map(({ expr }) => asKey(expr))
+    const input = this.isGrouped === TRUE ? source.rows.relation : filter(source.rows.relation, this.isGrouped)
+    // Nullable keys hash more slowly.
+    const groups = group(
+      input,
+      this.partition.map((key) => (dropna && key.nullable ? matched(key, false) : key)),
+    )
+    this.#observed = groups
+    this.#fromSource = { table: groups, on: this.partition.map((key, i) => [key, groups.key[i]]) }
+    const hasEmpty =
+      keys.length === 1 && keys[0].all ? true : !observed && keys.some(({ expr }) => expr.dtype.kind === 'category')
+    const all = hasEmpty ? product(keys.map((key, i) => this.#labelsOf(key, i))) : undefined
+    this.#fromAll = all && { table: groups, on: all.exprs.map((expr, i) => [expr, groups.key[i]]) }
+    const labels = all?.exprs ?? groups.key
+    const firstSeen = () => {
+      const first = perGroup(groups, aggregate('min', [ordinal(source.rows)], INT64))
+      return { expr: this.#fromAll ? lookup(this.#fromAll, first) : first }
+    }
+    const byLabel = labels.flatMap((expr) => sortKeys(expr))
+    const order = sort ? byLabel : all ? [firstSeen(), ...byLabel] : [firstSeen()]
+    const index = keys.map(
+      ({ label, freq }, i): Level => ({ label, expr: labels[i], freq: keys.length === 1 ? freq : undefined }),
+    )
+    this.result = frameOver({ relation: all?.rows.relation ?? groups, order }, [], index)
+  }
+
+  #labelsOf({ expr, all }: GroupKey, i: number): { rows: Rows; exprs: Expr[] } {
+    if (all) return { rows: all.rows, exprs: [all.expr] }
+    const { dtype } = expr
+    if (dtype.kind !== 'category') {
+      const distinct = group(this.#observed, [this.#observed.key[i]])
+      return { rows: inKeyOrder(distinct), exprs: [distinct.key[0]] }
+    }
+    const size = dtype.categories.length
+    const withGap = this.options.dropna === false && exists(this.source.rows.relation, isMissing(expr))
+    const codes = numbers(size + Number(withGap))
+    const code = converted(codes.key[0], dtype)
+    return { rows: inKeyOrder(codes), exprs: [withGap ? onlyWhere(holds(codes.key[0], '<', size), code) : code] }
+  }
+
+  #options(neverEmpty: boolean): AggregateOptions {
+    const sortBy = this.keys.find((key) => key.sortBy)?.sortBy
+    const inRows = () => ordinal(this.source.rows)
+    const inOrder = sortBy
+      ? () => sql(INT64, false)`toInt128(assumeNotNull(${sortBy})) * ${2n ** 62n} + ${inRows()}`
+      : inRows
+    return { ordinal: inOrder, grouped: true, neverEmpty }
+  }
+
+  /** An aggregate of each group, over the rows of `result`. */
+  aggregate(build: Aggregator): Expr {
+    const link = this.#fromAll
+    let expr = perGroup(this.#observed, build(this.#options(true)))
+    if (link) {
+      const nothing = group(slice({ relation: this.source.rows.relation, order: [] }, 0, 0), [])
+      const ofNothing = perGroup(nothing, build(this.#options(false)))
+      const isObserved = isPresent(lookup(link, TRUE))
+      expr = matched(
+        choose(isObserved, lookup(link, expr), lookup({ table: nothing, on: [] }, ofNothing)),
+        expr.nullable || ofNothing.nullable,
+      )
+    }
+    return allowGaps(expr, () => exists(this.result.rows.relation, isMissing(expr)))
+  }
+
+  /** An aggregate of each row's group, over the rows of `source`. A join to the groups is faster than a window. */
+  broadcast(build: Aggregator): Expr {
+    const expr = lookup(this.#fromSource, perGroup(this.#observed, build(this.#options(true))))
+    if (this.isGrouped === TRUE && expr.value.nullable === false) return matched(expr, false)
+    return allowGaps(expr, () => exists(this.source.rows.relation, isMissing(expr)))
+  }
+
+  /** An expression over `result`, for each row of `source`. */
+  spread(expr: Expr): Expr {
+    const on = this.partition.map((key, i) => [key, this.result.index[i].expr] as const)
+    return this.onlyGrouped(matched(lookup({ table: this.result.rows.relation, on }, expr), expr.nullable))
+  }
+
+  /** A value for each row of `source`, made missing for the rows that are in no group. */
+  onlyGrouped(expr: Expr): Expr {
+    if (this.isGrouped === TRUE) return expr
+    return allowGaps(
+      derive(expr, (value) => onlyWhere(this.isGrouped, value)),
+      () => exists(this.source.rows.relation, not(this.isGrouped)),
+    )
+  }
+
+  /** The rows of a frame over `source` that are in a group, group by group. */
+  inGroupOrder(frame: Frame): Frame {
+    const firstSeen = () => [{ expr: this.broadcast(({ ordinal }) => aggregate('min', [ordinal()], INT64)) }]
+    const keys = this.options.sort === false ? firstSeen() : this.partition.flatMap((key) => sortKeys(key))
+    return sortFrame(this.isGrouped === TRUE ? frame : filterFrame(frame, this.isGrouped), keys)
+  }
+
+  /** The window of each row's group, in row order. */
+  get window(): WindowSpec {
+    return { ...this.source.rows, partition: this.partition }
+  }
+}
