@@ -1,5 +1,5 @@
 // A column of values as text. The values of a column share their number of decimals, and so are written together.
-import { isObject } from '../plan/dtypes.ts'
+import { isMasked, isObject, withMask } from '../plan/dtypes.ts'
 import { scalarsOf, toUser } from '../plan/infer.ts'
 import { floatRepr, isInteger, isTuple, repr } from '../plan/scalars.ts'
 import { type DType, Float, type Scalar, TypedScalar, type Vector } from '../plan/value.ts'
@@ -101,8 +101,8 @@ export const allWholeDays = (values: readonly Scalar[]): boolean =>
 
 /** Times and lengths of time, all with as many digits as the finest needs. */
 export function timeCells(values: readonly Scalar[], dtype: DType, gap: string): string[] {
-  const daysOnly = allWholeDays(values)
   const texts = values.map((value) => (value === null ? null : String(value)))
+  const daysOnly = allWholeDays(texts)
   const needed = widest(texts.map((text) => (CLOCK.exec(text ?? '')?.[2] ?? '').replace(/0+$/, '')))
   const digits = needed === 0 ? 0 : Math.max(Math.ceil(needed / 3) * 3, dtype.kind === 'timedelta' ? 6 : 3)
   const clock = (whole: string, _: string, fraction = '') =>
@@ -125,7 +125,10 @@ function objectCells(values: readonly Scalar[], dtype: DType, style: CellStyle, 
 }
 
 /** The dtype whose rules show the values. */
-export const shownAs = (dtype: DType): DType => (dtype.kind === 'category' ? dtype.values : dtype)
+export function shownAs(dtype: DType): DType {
+  if (dtype.kind !== 'category') return dtype
+  return isMasked(dtype.values) && dtype.values.kind === 'int' ? withMask(dtype.values, false) : dtype.values
+}
 
 /** The text of each value, not yet padded. With `tuples`, the values are labels. */
 export function cellsOf(vector: Vector, style: CellStyle = {}, tuples = false): string[] {

@@ -12,12 +12,13 @@ export interface Option<T> {
   readonly initial: T
   readonly check: Check
   value: T
+  onChange?(value: T): void
 }
 
 export const OPTIONS = new Map<string, Option<unknown>>()
 
-export function defineOption<T>(name: string, initial: T, check: Check): Option<T> {
-  const option = { name, initial, check, value: initial }
+export function defineOption<T>(name: string, initial: T, check: Check, onChange?: (value: T) => void): Option<T> {
+  const option = { name, initial, check, value: initial, onChange }
   OPTIONS.set(name, option)
   return option
 }

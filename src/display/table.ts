@@ -111,8 +111,8 @@ function wrapped(all: readonly Column[], style: TextStyle, lineWidth: number): s
 }
 
 function body(view: FrameView, style: TextStyle): { text: string; dropped?: boolean } {
-  if (view.rowCount === 0 || view.columnCount === 0)
-    return { text: `Empty DataFrame\nColumns: ${labelList(view.header)}\nIndex: ${labelList(view.index)}` }
+  if (view.wholeHeader)
+    return { text: `Empty DataFrame\nColumns: ${labelList(view.wholeHeader)}\nIndex: ${labelList(view.index)}` }
   const columns = textColumns(view, style)
   if (style.lineWidth !== null && !style.dropsColumns) return { text: wrapped(columns, style, style.lineWidth) }
   const fitting = style.lineWidth === null ? columns.length : fittingCount(columns, style, style.lineWidth)

@@ -23,6 +23,8 @@ export interface ColumnView {
 
 export interface FrameView extends RowsView {
   readonly header: readonly Filled[]
+  /** Every column's label, which an empty frame lists. Absent when the frame has cells. */
+  readonly wholeHeader?: readonly Filled[]
   readonly columns: readonly ColumnView[]
   readonly columnCount: number
   readonly columnGap?: number

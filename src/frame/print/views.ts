@@ -7,13 +7,14 @@ import type { ColumnView, FrameView, RowsView } from '../../display/view.ts'
 import { INT64, isNumeric } from '../../plan/dtypes.ts'
 import { sql } from '../../plan/expr.ts'
 import { exprsOf, type Field, type Frame, type Level, reversed, sliceFrame, withColumns } from '../../plan/frame.ts'
+import { rowCount as countRows } from '../../plan/functions/aggregates.ts'
 import { holds } from '../../plan/functions/logic.ts'
 import { rangeVector, scalarsOf, vectorOf } from '../../plan/infer.ts'
-import type { Expr, Rows } from '../../plan/nodes.ts'
+import type { Expr, Relation, Rows } from '../../plan/nodes.ts'
 import { knownCount, maxCount, slice } from '../../plan/relation.ts'
 import { isTuple } from '../../plan/scalars.ts'
 import type { Vector } from '../../plan/value.ts'
-import { inSourceOrder, numberingOf, position, sameRows } from '../../plan/window.ts'
+import { inSourceOrder, numberingOf, over, position, sameRows } from '../../plan/window.ts'
 import { type Batch, count, countIfKnown, exists, fetch, held } from '../../runtime/look.ts'
 import { headerLevels } from '../core/labels.ts'
 
@@ -40,17 +41,37 @@ function firstRows(frame: Frame, length: number): Batch {
   return fetch(rows, exprsOf([...index, ...columns]))
 }
 
-function lastRows({ rows, index, columns }: Frame, length: number, total: number): Vector[] {
+function lastRows(
+  { rows, index, columns }: Frame,
+  length: number,
+  total: (fetched: readonly Vector[]) => number,
+): Vector[] {
   const exprs = exprsOf([...index, ...columns])
   const asked = exprs.filter((expr) => firstNumber(rows, expr) === undefined)
   // Counting from the start would sort, or number, all the rows before these.
-  const canSkip = inSourceOrder(rows) && knownCount(rows.relation) !== undefined
-  const relation = canSkip ? slice(rows, total - length, length) : slice(reversed(rows), 0, length)
+  const known = inSourceOrder(rows) ? knownCount(rows.relation) : undefined
+  const relation = known !== undefined ? slice(rows, known - length, length) : slice(reversed(rows), 0, length)
   const { vectors } = fetch({ relation, order: rows.order }, asked)
   return exprs.map((expr) => {
     const start = firstNumber(rows, expr)
-    return start === undefined ? vectors[asked.indexOf(expr)] : rangeVector(start + total - length, length)
+    return start === undefined ? vectors[asked.indexOf(expr)] : rangeVector(start + total(vectors) - length, length)
   })
+}
+
+const isGrouped = (relation: Relation): boolean =>
+  relation.kind === 'group' || (relation.kind === 'filter' && isGrouped(relation.input))
+
+/** The last rows and the number of all rows. Groups are costly to make and few, so one query gives both. */
+function lastRowsCounted(frame: Frame, length: number): { last: Vector[]; rowCount: number } {
+  const { relation } = frame.rows
+  if (countIfKnown(relation) !== undefined || !isGrouped(relation)) {
+    const rowCount = count(relation)
+    return { last: lastRows(frame, length, () => rowCount), rowCount }
+  }
+  const counted = withColumns(frame, [...frame.columns, { label: null, expr: over({ relation }, countRows()) }])
+  const total = (vectors: readonly Vector[]) => Number(vectors[vectors.length - 1].get(0))
+  const last = lastRows(counted, length, total)
+  return { last, rowCount: total(last) }
 }
 
 interface Ends extends Omit<RowsView, 'index'> {
@@ -64,11 +85,13 @@ function fetchEnds(frame: Frame, { most, head, tail }: RowLimit): Ends {
   const whole = (known ?? maxCount(rows.relation)) <= most ? fetch(rows, exprs) : held(rows, exprs)
   const first = whole ?? firstRows(frame, known === undefined ? most + 1 : head)
   if (first.length <= most && (whole || known === undefined)) return { vectors: first.vectors, rowCount: first.length }
-  const rowCount = whole?.length ?? count(rows.relation)
-  const last =
+  const { last, rowCount } =
     whole || tail === 0
-      ? first.vectors.map((vector) => vector.slice(first.length - tail, first.length))
-      : lastRows(frame, tail, rowCount)
+      ? {
+          last: first.vectors.map((vector) => vector.slice(first.length - tail, first.length)),
+          rowCount: whole?.length ?? count(rows.relation),
+        }
+      : lastRowsCounted(frame, tail)
   const vectors = first.vectors.map((vector, i) =>
     vectorOf([...scalarsOf(vector.slice(0, head)), ...scalarsOf(last[i])], vector.dtype),
   )
@@ -133,7 +156,8 @@ export function frameView(frame: Frame, { rows, maxColumns, fitWidth, extras }: 
   return {
     ...view,
     rowGap: columnCount > 0 ? view.rowGap : view.rowCount > rows.most ? rows.head : undefined,
-    header: headerLevels(isEmpty ? frame : withColumns(frame, shown)),
+    header: headerLevels(withColumns(frame, shown)),
+    wholeHeader: isEmpty ? headerLevels(frame) : undefined,
     // pandas takes the indent from the column at this position in the whole frame.
     columns: shown.map((column, i) => ({
       vector: vectors.get(column),

@@ -1,6 +1,11 @@
 import './edits.ts'
+import './extras.ts'
 import './letters.ts'
 import './search.ts'
 import './split.ts'
 
+export { UndefinedVariableError } from '../../plan/text/query/errors.ts'
 export { re } from '../../plan/text/regex/parse.ts'
+export { to_numeric } from './numeric.ts'
+export { np } from './numpy/index.ts'
+export { evalExpression as eval } from './query.ts'

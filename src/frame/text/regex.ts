@@ -166,6 +166,7 @@ export function regexReplace(
 ): Expr {
   const parts = typeof replacement === 'string' ? parseReplacement(replacement, pattern) : []
   const spelled = engineReplacement(parts)
+  // The pattern goes in a group below, or else the engine takes the replacement of plain text as plain text too.
   const isSingle = limit === 1 || isAnchored(pattern.root)
   const prefersShort = holdsNode(
     pattern.root,

@@ -30,7 +30,7 @@ export function stripped(value: Expr, side: Side, chosen?: string): Expr {
 }
 
 export const repeated = (value: Expr, times: Expr): Expr =>
-  text`repeat(${value}, if(${times} < 0, 0, toUInt32(${times})))`
+  text`repeat(${value}, toUInt32(greatest(ifNull(${times}, 0), 0)))`
 
 export function padded(value: Expr, width: number, side: Side, fill: string): Expr {
   if (width <= 0) return value

@@ -55,13 +55,17 @@ function capitalize(value: Expr, rules: CaseRules): Expr {
 const [SMALL, CAPITAL] = [String.raw`\p{Ll}`, String.raw`\p{Lu}\p{Lt}`]
 const UNCASED = `[^${SMALL}${CAPITAL}]`
 
+// The engine's own function is right on common Latin and Cyrillic letters, but takes a digit for part of a word.
+const COMMON = 'A-Za-zÀ-ÖØ-öø-þЀ-џ'
+const BEYOND_INITCAP = String.raw`[0-9][${COMMON}]|[^\x00-\x7f${COMMON}]|(?:^|[^${COMMON}])ß`
+const ALPHABET = 'abcdefghijklmnopqrstuvwxyz'
+
 function title(value: Expr, rules: CaseRules): Expr {
   const runs = text`extractAll(${solid(value)}, ${`[${SMALL}${CAPITAL}]+|${UNCASED}+`})`
-  // The engine's own function takes a digit for part of a word.
-  const isPlain = sql(BOOL)`${isAscii(value)} AND NOT match(${value}, '[0-9]')`
+  const isPlain = sql(BOOL)`NOT match(${value}, ${BEYOND_INITCAP})`
   return choose(
     isPlain,
-    text`initcap(${value})`,
+    text`initcapUTF8(${value})`,
     withGapsOf(
       value,
       eachOf(runs, (run) => capitalize(run, rules)),
@@ -74,7 +78,9 @@ function swapcase(value: Expr, rules: CaseRules): Expr {
     text`if(lowerUTF8(${letter}) = ${letter}, ${upperLetter(letter, rules)}, ${lower(letter, rules)})`
   // A run of capitals is lowered whole, so that a sigma knows when it ends a word.
   const pieces = text`extractAll(${solid(value)}, ${`[${CAPITAL}]+|(?s:.)`})`
-  return withGapsOf(value, eachOf(pieces, swap))
+  const capitals = ALPHABET.toUpperCase()
+  const quick = text`translate(${value}, ${ALPHABET + capitals}, ${capitals + ALPHABET})`
+  return choose(isAscii(value), quick, withGapsOf(value, eachOf(pieces, swap)))
 }
 
 // Going through the capitals folds ß, ﬁ and final sigma. Dotless i alone would not come back.

@@ -1,6 +1,6 @@
 // The harness compares the print of every result, so these cases only need to build awkward things.
 import pd from '../../../src/index.ts'
-import { FRAMES, fixture, frame, fromParquet, SERIES, series } from '../../harness/fixtures.ts'
+import { FRAMES, fixture, frame, fromParquet, python, SERIES, series } from '../../harness/fixtures.ts'
 import { across } from '../../harness/mirror.ts'
 
 const range = (length, make = (i) => i) => Array.from({ length }, (_, i) => make(i))
@@ -42,7 +42,24 @@ const VALUES = {
   empty: series([], { dtype: 'float64', name: 'e' }),
 }
 
-const values = across('s', VALUES)
+const made = (py, make) => fixture(`pd.Series(${py})`, () => pd.Series(make()))
+const spans = (texts) => made(`pd.to_timedelta(${python(texts)})`, () => pd.to_timedelta(texts))
+const TIMES = {
+  days: spans(['1D', '-10D', null]),
+  spans: spans(['1D 1s', '-10D', null]),
+  'fine spans': spans(['1.5s', '-1h']),
+  zoned: made("pd.date_range('2024-03-30', periods=3, tz='Europe/Paris')", () =>
+    pd.date_range('2024-03-30', { periods: 3, tz: 'Europe/Paris' }),
+  ),
+  nanoseconds: made("pd.to_datetime(['2024-01-01 00:00:00.000000001', None])", () =>
+    pd.to_datetime(['2024-01-01 00:00:00.000000001', null]),
+  ),
+  periods: made("pd.period_range('2024-01', periods=3, freq='M')", () =>
+    pd.period_range('2024-01', { periods: 3, freq: 'M' }),
+  ),
+}
+
+const values = across('s', { ...VALUES, ...TIMES })
 values('s', ({ s }) => s)
 values("pd.DataFrame({'a': s, 'a long name': s})", ({ s }) => pd.DataFrame({ a: s, 'a long name': s }))
 values('pd.Index(s)', ({ s }) => pd.Index(s))

@@ -84,6 +84,13 @@ every('cat', { sep: '|' })
 for (const name of ['strip', 'lstrip', 'rstrip'])
   for (const characters of ['a ,', '', ']^-\\', 'abcdefghijklmnopqrstuvwxyz']) one(name, characters)
 for (const name of ['center', 'ljust', 'rjust']) for (const width of [-1, 6, 7]) one(name, width, 'é')
+const LETTERS = [...'AzÀÖØßöøþÿЀЯџ'].flatMap((letter) => [
+  `${letter}${letter}a_${letter}`,
+  `É${letter} 1${letter}`,
+  `${letter}2 x`,
+])
+for (const dtype of ['str', 'object']) stringCalls(mirror({ s: series(LETTERS, { dtype }) }))('title')
+stringCalls(mirror({ s: series(['abcdef', null]) }))('pad', 2)
 one('pad', 6, { side: 'both', fillchar: '*' })
 one('pad', 6, 'up')
 one('pad', 6, { fillchar: 'ab' })
