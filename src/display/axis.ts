@@ -1,9 +1,8 @@
 // An Index as text.
 import { isObject } from '../plan/dtypes.ts'
 import type { Filled, Label } from '../plan/frame.ts'
-import { scalarsOf } from '../plan/infer.ts'
 import type { DType, Vector } from '../plan/value.ts'
-import { allWholeDays, gapText, plain, shownAs, timeCells } from './cells.ts'
+import { allWholeDays, gapText, plain, shownAs, shownValues, timeCells } from './cells.ts'
 import { pad, spaces, widest, widthOf } from './layout.ts'
 import { DISPLAY } from './options.ts'
 import { categoryTexts } from './series.ts'
@@ -40,7 +39,7 @@ export function indexClass({ index, spacing }: Pick<IndexView, 'index' | 'spacin
 
 /** Each label as the Index shows it. */
 export function itemsOf(vector: Vector): string[] {
-  const values = scalarsOf(vector)
+  const values = shownValues(vector)
   const dtype = shownAs(vector.dtype)
   const missing = gapText(dtype)
   if (!isObject(dtype) && dtype.kind === 'timedelta')

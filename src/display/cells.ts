@@ -1,6 +1,8 @@
 // A column of values as text. The values of a column share their number of decimals, and so are written together.
-import { isMasked, isObject, withMask } from '../plan/dtypes.ts'
+
+import { FLOAT64, isMasked, isObject, withMask } from '../plan/dtypes.ts'
 import { scalarsOf, toUser } from '../plan/infer.ts'
+import { Interval } from '../plan/interval.ts'
 import { floatRepr, isInteger, isTuple, repr } from '../plan/scalars.ts'
 import { type DType, Float, type Scalar, TypedScalar, type Vector } from '../plan/value.ts'
 import { widest } from './layout.ts'
@@ -25,7 +27,7 @@ const ESCAPES: Readonly<Record<string, string>> = { '\t': '\\t', '\r': '\\r', '\
 const oneLine = (text: string): string => text.replace(/[\t\r\n]/g, (character) => ESCAPES[character])
 
 /** A float at the display precision, without the zeros that end it. */
-export const shortFloat = (value: number): string => fixed(value, DISPLAY.precision.value).replace(/(\.\d+?)0+$/, '$1')
+const shortFloat = (value: number): string => fixed(value, DISPLAY.precision.value).replace(/(\.\d+?)0+$/, '$1')
 
 export interface Plain {
   /** Arrays are tuples, as in labels. */
@@ -127,12 +129,23 @@ function objectCells(values: readonly Scalar[], dtype: DType, style: CellStyle, 
 /** The dtype whose rules show the values. */
 export function shownAs(dtype: DType): DType {
   if (dtype.kind !== 'category') return dtype
-  return isMasked(dtype.values) && dtype.values.kind === 'int' ? withMask(dtype.values, false) : dtype.values
+  return isMasked(dtype.values) && 'bits' in dtype.values ? withMask(dtype.values, false) : dtype.values
+}
+
+/** The values as pandas shows them: beside a gap, a categorical's intervals of integers have floats for ends. */
+export function shownValues(vector: Vector): Scalar[] {
+  const values = scalarsOf(vector)
+  if (vector.dtype.kind !== 'category' || !values.includes(null)) return values
+  return values.map((value) =>
+    value instanceof Interval && isInteger(value.left)
+      ? new Interval(Number(value.left), Number(value.right), value.closed, FLOAT64)
+      : value,
+  )
 }
 
 /** The text of each value, not yet padded. With `tuples`, the values are labels. */
 export function cellsOf(vector: Vector, style: CellStyle = {}, tuples = false): string[] {
-  const values = scalarsOf(vector)
+  const values = shownValues(vector)
   const dtype = shownAs(vector.dtype)
   if (isObject(dtype) || dtype.na === '<NA>') return objectCells(values, dtype, style, tuples)
   if (dtype.kind === 'float') return floatCells(values, style)

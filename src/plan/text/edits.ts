@@ -84,7 +84,7 @@ export function found(value: Expr, part: string, span: Span, fromEnd: boolean): 
 }
 
 /** Undoes all splits but the first `limit`. `rest` gives the text after them. */
-export function limited(parts: Expr, limit: number, rest: Expr): Expr {
+function limited(parts: Expr, limit: number, rest: Expr): Expr {
   return array`if(length(${parts}) > ${limit + 1}, arrayPushBack(arraySlice(${parts}, 1, ${limit}), ${rest}), ${parts})`
 }
 

@@ -44,7 +44,14 @@ const VALUES = {
 
 const made = (py, make) => fixture(`pd.Series(${py})`, () => pd.Series(make()))
 const spans = (texts) => made(`pd.to_timedelta(${python(texts)})`, () => pd.to_timedelta(texts))
-const TIMES = {
+const DERIVED = {
+  bins: made('pd.cut(pd.Series([1, 9, 4]), [0, 3, 5])', () => pd.cut(pd.Series([1, 9, 4]), [0, 3, 5])),
+  ...Object.fromEntries(
+    ['Int64', 'Float64', 'boolean'].map((name) => [
+      `${name} categories`,
+      made(`${SERIES[name].py}.astype('category')`, () => SERIES[name].make().astype('category')),
+    ]),
+  ),
   days: spans(['1D', '-10D', null]),
   spans: spans(['1D 1s', '-10D', null]),
   'fine spans': spans(['1.5s', '-1h']),
@@ -59,7 +66,7 @@ const TIMES = {
   ),
 }
 
-const values = across('s', { ...VALUES, ...TIMES })
+const values = across('s', { ...VALUES, ...DERIVED })
 values('s', ({ s }) => s)
 values("pd.DataFrame({'a': s, 'a long name': s})", ({ s }) => pd.DataFrame({ a: s, 'a long name': s }))
 values('pd.Index(s)', ({ s }) => pd.Index(s))
