@@ -1,12 +1,14 @@
 // The methods of frames that work on an index of times.
 import { BOOL } from '../../plan/dtypes.ts'
 import { NotImplementedError } from '../../plan/errors.ts'
+import { literal } from '../../plan/expr.ts'
 import { type Frame, filterFrame, frameOver, labelsOf } from '../../plan/frame.ts'
 import { AGGREGATES } from '../../plan/functions/aggregates.ts'
+import { orElse } from '../../plan/functions/logic.ts'
 import { ticks } from '../../plan/functions/tables.ts'
 import { partOf } from '../../plan/time/calendar.ts'
 import { type Frequency, freqText, toOffset } from '../../plan/time/frequency.ts'
-import { lower } from '../../plan/time/lower.ts'
+import { intsOf, lower } from '../../plan/time/lower.ts'
 import { atMost, below, both, either, equal, type Int } from '../../plan/time/terms.ts'
 import type { Timestamp } from '../../plan/time/timestamp.ts'
 import { ordinal } from '../../plan/window.ts'
@@ -54,7 +56,9 @@ const unsupportedType = (kind: string) => `unsupported Type ${kind}`
 function byClock<Result>(handle: unknown, test: (nanos: Int) => Int): Result {
   const frame = frameOf(handle)
   if (indexClassOf(frame.index) !== 'DatetimeIndex') throw new TypeError('Index must be DatetimeIndex')
-  return like(handle, filterFrame(frame, lower(test(partOf('ns', 'D', readingOf(frame.index[0].expr))), BOOL)))
+  // pandas counts a missing time as just before midnight's start.
+  const nanos = orElse(lower(partOf('ns', 'D', readingOf(frame.index[0].expr))), literal(-1))
+  return like(handle, filterFrame(frame, lower(test(intsOf(nanos)), BOOL)))
 }
 
 /** The labels from the first time to the last at a frequency, as a frame with no columns. */

@@ -3,14 +3,13 @@ import { INT64 } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { literal, lookup, sql } from '../../plan/expr.ts'
 import { type Frame, type Level, matched } from '../../plan/frame.ts'
-import { AGGREGATES } from '../../plan/functions/aggregates.ts'
-import { isPresent, onlyWhere, orElse } from '../../plan/functions/logic.ts'
+import { AGGREGATES, countWhere } from '../../plan/functions/aggregates.ts'
+import { isMissing, isPresent, onlyWhere, orElse } from '../../plan/functions/logic.ts'
 import { ticks, valueAt } from '../../plan/functions/tables.ts'
 import { scalarsOf, toScalar } from '../../plan/infer.ts'
 import type { Expr, KeyPairs, Rows } from '../../plan/nodes.ts'
 import { explode } from '../../plan/relation.ts'
-import { labelText } from '../../plan/scalars.ts'
-import { type Binning, binning, namesLastDay, ORIGINS, type Side } from '../../plan/time/bins.ts'
+import { type Binning, type BinRule, binning, namesLastDay, ORIGINS, type Side } from '../../plan/time/bins.ts'
 import { type Frequency, freqText, toOffset } from '../../plan/time/frequency.ts'
 import { intsOf, lower, type TimeType } from '../../plan/time/lower.ts'
 import { edgeOf, kindOfDType, type PeriodKind, periodKind } from '../../plan/time/period.ts'
@@ -19,11 +18,12 @@ import type { DType } from '../../plan/value.ts'
 import { ordinal, position } from '../../plan/window.ts'
 import { fetch, reduce } from '../../runtime/look.ts'
 import { type Args, named, oneOf, refuse } from '../core/args.ts'
-import { findColumns, keyError } from '../core/labels.ts'
+import { findColumns, missingKey } from '../core/labels.ts'
 import { callable } from '../core/surface.ts'
 import type { Key } from '../core/types.ts'
 import type { Groups } from '../groupby/groups.ts'
 import { type GroupKey, KeySpec, levelKey, namedKey } from '../groupby/keys.ts'
+import { coerced } from './datetimes.ts'
 import { familyOf, indexClassOf } from './holders.ts'
 import { type LengthLike, type TimeLike, toTimedelta, toTimestamp } from './inputs.ts'
 import { frameOfRun } from './ranges.ts'
@@ -72,6 +72,14 @@ function periodCut(from: PeriodKind, freq: Frequency, convention: unknown): Cut 
   }
 }
 
+function originNamed(origin: TimeLike): BinRule['origin'] {
+  const found = ORIGINS.find((name) => name === origin) ?? coerced('coerce', () => toTimestamp(origin))
+  if (found) return found
+  throw new ValueError(
+    `'origin' should be equal to 'epoch', 'start', 'start_day', 'end', 'end_day' or should be a Timestamp convertible type. Got '${origin}' instead.`,
+  )
+}
+
 function cutFor(
   dtype: DType,
   freq: Frequency,
@@ -92,7 +100,7 @@ function cutFor(
   const rule = {
     offset,
     closed: closed ?? usual,
-    origin: isLength ? 'start' : (ORIGINS.find((name) => name === origin) ?? toTimestamp(origin)),
+    origin: isLength ? 'start' : originNamed(origin),
     shift: shift ? toTimedelta(shift).rank : 0n,
   }
   const bins = binning(rule, (dtype as TimeType).unit, dtype.kind === 'datetime' ? dtype.tz : undefined)
@@ -112,8 +120,7 @@ export function timeAxis(frame: Frame, key: unknown, level: unknown): GroupKey {
   const hasKey = key !== undefined && key !== null
   const hasLevel = level !== undefined && level !== null
   if (hasKey && hasLevel) throw new ValueError('The Grouper cannot specify both a key and a level!')
-  if (hasKey && findColumns(frame, toScalar(key)).length === 0)
-    throw keyError(`The grouper name ${labelText(toScalar(key))} is not found`)
+  if (hasKey && findColumns(frame, toScalar(key)).length === 0) throw missingKey(toScalar(key))
   const axis = hasKey ? namedKey(frame, key) : levelKey(frame, hasLevel ? level : 0)
   const levels = hasKey || hasLevel ? [axis] : frame.index
   if (levels.length > 1 || !familyOf(axis.expr.dtype))
@@ -146,9 +153,10 @@ const extreme = (name: 'min' | 'max', values: Expr, rows: Rows) =>
 export function binsOver(frame: Frame, axis: GroupKey, freq: Frequency, options: BinOptions): Bins {
   const cut = cutFor(axis.expr.dtype, freq, options)
   const { dtype } = cut
-  const [least, greatest] = reduce(frame.rows.relation, [
+  const [least, greatest, gaps] = reduce(frame.rows.relation, [
     extreme('min', axis.expr, frame.rows),
     extreme('max', axis.expr, frame.rows),
+    countWhere(isMissing(axis.expr)),
   ])
   const { start, count } =
     least === null ? { start: 0n, count: 0n } : cut.cover(BigInt(least as bigint), BigInt(greatest as bigint))
@@ -162,9 +170,10 @@ export function binsOver(frame: Frame, axis: GroupKey, freq: Frequency, options:
   const expr = isListed
     ? valueAt(lower(bin), scalarsOf(fetch(rows, [labels]).vectors[0]), dtype)
     : lower(cut.labelOf(start, bin), dtype)
-  const level = { label: axis.label, expr: labels, freq: cut.freq }
+  // A missing time costs pandas' labels their frequency.
+  const level = { label: axis.label, expr: labels, freq: gaps ? undefined : cut.freq }
   return {
-    key: { ...axis, expr, all: { rows, expr: labels }, freq: cut.freq },
+    key: { ...axis, expr, all: { rows, expr: labels }, freq: level.freq, sortBy: ticks(axis.expr) },
     rows,
     levels: [level],
     slot: { ...level, expr: lower(cut.slotOf(start, intsOf(position(rows))), dtype) },
@@ -196,7 +205,7 @@ export function binsWithin(groups: Groups, axis: GroupKey, freq: Frequency, opti
   })
   const expr = lower(plus(intsOf(rowBase), cut.binOf(intsOf(rowStart), intsOf(axis.expr))))
   return {
-    key: { ...axis, expr, all: { rows, expr: sql(INT64)`${base} + ${bin}` } },
+    key: { ...axis, expr, all: { rows, expr: sql(INT64)`${base} + ${bin}` }, sortBy: ticks(axis.expr) },
     rows,
     levels: [...outer.index.map((own) => ({ ...own, freq: undefined })), level(cut.labelOf)],
     slot: level(cut.slotOf),

@@ -162,7 +162,7 @@ function readAll(
     return fromTicks(ticks, datetimeOf(unit, utc ? 'UTC' : undefined))
   const offset = fromReading(text, pattern, 's', (reading) => when(reading.hasZone, reading.offset, NAIVE), exact)
   const offsets = sql(INT64, true)`${offset}`
-  const first = Number(firstWhere(rows, isPresent(offsets), offsets) ?? NAIVE)
+  const first = Number(firstWhere(rows, matches(text, pattern, exact), offsets) ?? NAIVE)
   const isPlainUtc = first === 0 ? sql(BOOL)`endsWith(${text}, 'Z') OR endsWith(${text}, '+00:00')` : literal(false)
   const differs = sql(BOOL, true)`if(${isPlainUtc}, false, ${offset} != ${first})`
   return fromTicks(

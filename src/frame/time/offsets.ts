@@ -2,6 +2,7 @@
 import { ValueError } from '../../plan/errors.ts'
 import { isInteger, typeName } from '../../plan/scalars.ts'
 import { countOf, DAY_NAMES } from '../../plan/time/calendar.ts'
+import { type Frequency, toOffset } from '../../plan/time/frequency.ts'
 import { isMarked } from '../../plan/time/grids.ts'
 import {
   BUSINESS_DAY,
@@ -22,7 +23,7 @@ import {
 import type { Timestamp } from '../../plan/time/timestamp.ts'
 import { normalized, wallOf } from '../../plan/time/zones.ts'
 import { type Args, named, refuse } from '../core/args.ts'
-import { callable } from '../core/surface.ts'
+import { callable, exported } from '../core/surface.ts'
 import { installOnValues } from './holders.ts'
 import { stamp, type TimeLike, toTimestamp } from './inputs.ts'
 
@@ -160,6 +161,12 @@ export const offsets = {
   YearEnd: yearly('YE', 12),
   BYearBegin: yearly('BYS', 1),
   BYearEnd: yearly('BYE', 12),
+}
+
+/** The longer paths by which pandas code reaches offsets. */
+export const tseries = {
+  offsets,
+  frequencies: { to_offset: exported('to_offset', (freq: Frequency) => toOffset(freq)) },
 }
 
 abstract class OffsetMembers {

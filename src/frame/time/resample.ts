@@ -1,13 +1,10 @@
-// `resample`: a groupby over time bins that can also fill the bins in.
-import { INT64 } from '../../plan/dtypes.ts'
 import { AttributeError, KeyError, NotImplementedError, ValueError } from '../../plan/errors.ts'
-import { lookup, sql } from '../../plan/expr.ts'
-import { type Frame, filterFrame, frameOver, labelsOf, matched, sortFrame } from '../../plan/frame.ts'
+import { lookup } from '../../plan/expr.ts'
+import { type Frame, filterFrame, frameOver, labelsOf, matched, sortFrame, withRows } from '../../plan/frame.ts'
 import { isMissing, TRUE } from '../../plan/functions/logic.ts'
 import { ticks } from '../../plan/functions/tables.ts'
 import type { Expr } from '../../plan/nodes.ts'
 import type { Frequency } from '../../plan/time/frequency.ts'
-import { ordinal } from '../../plan/window.ts'
 import { concatRows } from '../combine/concat.ts'
 import { type Args, currentCall, named, refuse, required } from '../core/args.ts'
 import { frameOf, install, isDataFrame, isHandle, like, NDFRAME } from '../core/handle.ts'
@@ -42,16 +39,18 @@ interface State {
 
 const RESAMPLER = new Surface<State>('Resampler', ITEM_TRAPS)
 
-/** pandas sorts by time first. One wide number holds that order, so `first` and `last` need no sort. */
+/** pandas sorts by time first. Only those who see a bin's rows need that: aggregates follow the key's `sortBy`. */
 function inTimeOrder({ grouped, times }: State): GroupByState {
-  const { source, keys } = grouped.groups
-  const rank = sql(
-    INT64,
-    false,
-  )`toInt128(assumeNotNull(${ticks(times)})) * 4611686018427387904 + ${ordinal(source.rows)}`
-  const rows = { relation: source.rows.relation, order: [{ expr: rank }] }
-  return { ...grouped, groups: new Groups({ ...source, rows }, keys), frame: { ...grouped.frame, rows } }
+  const source = sortFrame(grouped.groups.source, [{ expr: times }])
+  return { ...grouped, groups: new Groups(source, grouped.groups.keys), frame: withRows(grouped.frame, source.rows) }
 }
+
+const holdsFunction = (value: unknown): boolean =>
+  typeof value === 'function' ||
+  (typeof value === 'object' &&
+    value !== null &&
+    !isHandle(value) &&
+    (value instanceof Map ? [...value.values()] : Object.values(value)).some(holdsFunction))
 
 /** Inside groups the bins were only numbered, so a result gets their labels in place of the numbers. */
 function labelled({ bins }: State, result: Cell): Cell {
@@ -93,7 +92,8 @@ function perBin(handle: unknown, name: string, args: unknown[]): Cell {
   // The groupby checks the arguments.
   currentCall.isBound = true
   const state = RESAMPLER.stateOf(handle)
-  return labelled(state, wrapGroupBy<Cell>(inTimeOrder(state))[name](...args))
+  const showsRows = name === 'get_group' || holdsFunction(args)
+  return labelled(state, wrapGroupBy<Cell>(showsRows ? inTimeOrder(state) : state.grouped)[name](...args))
 }
 
 function upsampled(handle: unknown, sampling: Sampling): Frame {

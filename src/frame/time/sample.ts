@@ -8,12 +8,13 @@ import { allOf, anyOf, choose, holds, isPresent, isTrue, not, onlyWhere } from '
 import { replaced } from '../../plan/functions/replace.ts'
 import { ticks } from '../../plan/functions/tables.ts'
 import { toScalar } from '../../plan/infer.ts'
-import type { Expr, KeyPairs, Link } from '../../plan/nodes.ts'
+import type { Expr, KeyPairs } from '../../plan/nodes.ts'
 import { filter } from '../../plan/relation.ts'
 import { isInteger } from '../../plan/scalars.ts'
 import { rowNumber } from '../../plan/window.ts'
 import { exists } from '../../runtime/look.ts'
 import { isUnique, probeOf } from '../core/align.ts'
+import { nearestRows } from '../indexing/reindex.ts'
 
 export interface Sampling {
   /** Where a moment that has no row gets its values: from the row before, after, or the nearer. */
@@ -38,22 +39,23 @@ export function sampled(
   if (!isUnique(table, [...within.map((pair) => pair[1]), have]))
     throw new ValueError('cannot reindex on an axis with duplicate labels')
 
-  const search = (comparison?: '>=' | '<=') => {
-    const link: Link = comparison
-      ? { table, on: within, nearest: [want, comparison, have] }
-      : { table, on: [...within, [want, have]] }
-    const found = lookup(link, have)
+  const search = (direction?: 'backward' | 'forward') => {
+    const link = { table, on: [...within, [want, have] as const] }
+    const pick = direction
+      ? nearestRows(want, { ...source.rows, relation: table }, have, { direction, by: within })
+      : (expr: Expr) => lookup(link, expr)
+    const found = pick(have)
     const gap = sql(INT64)`toInt64(abs(${found} - ${want}))`
-    if (!limit) return { link, gap, isFound: isPresent(found) }
+    if (!limit) return { pick, gap, isFound: isPresent(found) }
     const isExact = isTrue(holds(gap, '=', 0))
     const run = {
-      ...(comparison === '>=' ? target.rows : reversed(target.rows)),
+      ...(direction === 'backward' ? target.rows : reversed(target.rows)),
       partition: [...within.map((pair) => pair[0]), found, isExact],
     }
-    return { link, gap, isFound: allOf([isPresent(found), holds(rowNumber(run), '<', limit)]) }
+    return { pick, gap, isFound: allOf([isPresent(found), holds(rowNumber(run), '<', limit)]) }
   }
-  const first = search(method && (method === 'bfill' ? '<=' : '>='))
-  const second = method === 'nearest' ? search('<=') : first
+  const first = search(method && (method === 'bfill' ? 'forward' : 'backward'))
+  const second = method === 'nearest' ? search('forward') : first
   const isFound = anyOf(second === first ? [first.isFound] : [first.isFound, second.isFound])
   const takesFirst = allOf([
     first.isFound,
@@ -61,10 +63,7 @@ export function sampled(
   ])
 
   const column = (expr: Expr): Expr => {
-    const value =
-      second === first
-        ? lookup(first.link, expr)
-        : choose(takesFirst, lookup(first.link, expr), lookup(second.link, expr))
+    const value = second === first ? first.pick(expr) : choose(takesFirst, first.pick(expr), second.pick(expr))
     if (fill_value === undefined || fill_value === null)
       return allowGaps(limit ? onlyWhere(isFound, value) : value, () => exists(target.rows.relation, not(isFound)))
     return replaced(matched(value, expr.nullable), not(isFound), operand(toScalar(fill_value)), probeOf(target))

@@ -16,7 +16,7 @@ export interface Guess {
 }
 
 // No date is longer, and the bound keeps the cost of the expressions below small.
-const MAX_LENGTH = 100
+export const MAX_LENGTH = 100
 
 const CLOCK = /(?<![\d:])(?<![\d:][+-])(\d\d?)(?:(:\d\d?)(?:(:\d\d?)([.,]\d+)?)?(\s*[ap]m\b)?|(\s*[ap]m\b))/i
 const COMPACT_CLOCK = /(?<=^\s*\d{4}(?:[-/]\d\d?[-/]\d\d?[T ]|\d{4}[T ]?))(\d\d)(\d\d)?(\d\d)?(\.\d+)?(?!\d)/

@@ -2,11 +2,11 @@
 import { BOOL, datetimeOf, FLOAT64, INT64, STR, timedeltaOf } from '../dtypes.ts'
 import { fragment, type Hole, lambda, literal, literalArray, retyped, sql } from '../expr.ts'
 import { failWhen } from '../functions/guard.ts'
-import { allOf, isMissing, isPresent, isTrue, not, onlyWhere } from '../functions/logic.ts'
+import { allOf, choose, isMissing, isPresent, isTrue, not, onlyWhere } from '../functions/logic.ts'
 import { isIn } from '../functions/tables.ts'
 import type { Expr, Template } from '../nodes.ts'
 import type { TimeUnit } from '../value.ts'
-import { NANOS, per } from './calendar.ts'
+import { NANOS, per, secondsOfClock } from './calendar.ts'
 import { fromTicks, lower } from './lower.ts'
 import { ISO, MONTH_FIRST, type Pattern, type Reading, readingOf } from './patterns.ts'
 import { NAT_TEXTS } from './read.ts'
@@ -114,7 +114,18 @@ export const spellsNanos = (text: Expr): Expr =>
 
 /** The grammar of `Timedelta.parse`. NULL where the text does not fit. */
 export function parseLengths(given: Expr, unit: TimeUnit): Expr {
-  const source = plain(given)
+  const text = plain(given)
+  // The form that pandas writes needs no parsing beyond cutting it up.
+  const isUsual = sql(BOOL)`match(${text}, ${'^(\\d{1,4} days? )?\\d\\d:\\d\\d:\\d\\d$'})`
+  const [hours, minutes, seconds] = [-8, -5, -2].map((at) =>
+    input(sql(INT64)`toInt64OrZero(substring(${text}, ${at}, 2))`),
+  )
+  const days = input(sql(INT64)`toInt64OrZero(substringIndex(${text}, ' ', 1))`)
+  const usual = lower(times(secondsOfClock(days, hours, minutes, seconds), per('s', unit)), timedeltaOf(unit))
+  return choose(isUsual, usual, parseAnyLengths(sql(STR)`if(${isUsual}, '', ${text})`, unit))
+}
+
+function parseAnyLengths(source: Expr, unit: TimeUnit): Expr {
   const isIso = sql(BOOL)`match(${source}, ${ISO_DURATION.source})`
   const spelt = sql(STR)`if(${isIso}, lower(replaceRegexpAll(${source}, '[PT]', '')), ${source})`
   const packed = sql(STR)`replaceRegexpAll(${spelt}, ${'[\\s,+]'}, '')`

@@ -2,7 +2,7 @@
 import { ValueError } from '../errors.ts'
 import type { TimeUnit } from '../value.ts'
 import { NANOS } from './calendar.ts'
-import { type DateOrder, guessFormat, unknownFormat } from './guess.ts'
+import { type DateOrder, guessFormat, MAX_LENGTH, unknownFormat } from './guess.ts'
 import { ISO, type Pattern, patternOf, readingOf } from './patterns.ts'
 
 /** The texts that stand for a missing time. */
@@ -53,6 +53,7 @@ export function wallNow(): bigint {
 /** Reads a time in whatever format it seems to have. */
 export function readTime(given: string, order: DateOrder = {}): ReadTime {
   const text = given.trim()
+  if (text.length > MAX_LENGTH) throw unknownFormat(`${text.slice(0, MAX_LENGTH)}...`)
   const isoTime = order.dayfirst || !/^\d{4}-\d\d-\d\d/.test(text) ? undefined : readWith(ISO, text)
   if (isoTime) return isoTime
   const { format } = guessFormat(text, order)
