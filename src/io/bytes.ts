@@ -7,6 +7,7 @@ import { connection } from '../engine/embedded.ts'
 import type { StableFile } from '../engine/files.ts'
 import { NotImplementedError, ValueError } from '../plan/errors.ts'
 import { repr } from '../plan/scalars.ts'
+import { checkZstdIsWhole, unzipped, zipInto } from './archives.ts'
 import { decoding, LookupError, UnicodeDecodeError, UnicodeEncodeError } from './errors.ts'
 import { appendTo, load, scratchFile } from './input.ts'
 import { chunksOf, type Fill, step, throughScratch } from './output.ts'
@@ -57,34 +58,11 @@ function recoding(
 // Past this, text is copied line by line, which ends the last line if it was not.
 const MAX_WHOLE_BYTES = 2 ** 24
 
-function unzipped(file: StableFile): StableFile {
-  const { Unzip, UnzipInflate } = load('fflate') as typeof import('fflate')
-  const names: string[] = []
-  let isWhole = false
-  const result = scratchFile(file.path, (write) => {
-    const archive = new Unzip((entry) => {
-      // macOS adds a shadow of each file.
-      if (entry.name.endsWith('/') || entry.name.startsWith('__MACOSX/') || names.push(entry.name) > 1) return
-      entry.ondata = (error, bytes, isLast) => {
-        if (error) throw error
-        write(bytes)
-        isWhole = isLast
-      }
-      entry.start()
-    })
-    archive.register(UnzipInflate)
-    for (const chunk of file.chunks()) archive.push(chunk)
-    archive.push(new Uint8Array(), true)
-  })
-  if (names.length > 1) throw new ValueError(`Multiple files found in ZIP file. Only one file per ZIP: ${repr(names)}`)
-  if (!isWhole) throw new Error('it holds no whole file')
-  return result
-}
-
 export function decompressed(file: StableFile, compression: Compression, isLines = false): StableFile {
   const method = methodOf(compression, file.path)
   if (!method) return file
   if (method === 'zip') return decoding(file.path, method, () => unzipped(file))
+  if (method === 'zstd') decoding(file.path, method, () => checkZstdIsWhole(file))
   const result = scratchFile(file.path, () => {})
   const release = file.acquire()
   try {
@@ -94,28 +72,6 @@ export function decompressed(file: StableFile, compression: Compression, isLines
     release()
   }
   return result
-}
-
-function zipInto(file: string, part: string, name: string, level?: number): void {
-  const { Zip, ZipDeflate } = load('fflate') as typeof import('fflate')
-  if (statSync(part).size >= 2 ** 32) throw new ValueError('A zip file can take up to 4 GB. Use gzip or zstd.')
-  appendTo(file, (write) => {
-    let failure: unknown
-    const archive = new Zip((error, bytes) => {
-      try {
-        if (error) throw error
-        write(bytes)
-      } catch (thrown) {
-        failure ??= thrown
-      }
-    })
-    const entry = new ZipDeflate(name, { level: (level ?? 6) as 6 })
-    archive.add(entry)
-    for (const chunk of chunksOf(part)) entry.push(chunk)
-    entry.push(new Uint8Array(), true)
-    archive.end()
-    if (failure) throw failure
-  })
 }
 
 /** Compresses what `fill` writes, as the target's name or the user asks. */

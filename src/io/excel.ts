@@ -7,6 +7,7 @@ import { CalendarDate, TimeOfDay } from '../plan/time/dates.ts'
 import { Timedelta } from '../plan/time/timedelta.ts'
 import { Timestamp } from '../plan/time/timestamp.ts'
 import { Float, type Scalar } from '../plan/value.ts'
+import { checkDirectory } from './archives.ts'
 import { decoding } from './errors.ts'
 import { load } from './input.ts'
 
@@ -22,7 +23,7 @@ const FALSE_LEAP_DAY = 60
 // The library would take any other file for text.
 const SIGNATURES = ['504b0304', 'd0cf11e0']
 
-function valueOf(cell: CellObject | undefined, is1904: boolean): Scalar {
+function cellValue(cell: CellObject | undefined, is1904: boolean): Scalar {
   if (cell?.v === undefined || cell.t === 'e' || cell.t === 'z' || cell.v === '') return null
   const { v: value, z: format } = cell
   if (value instanceof Date) return Timestamp.fromDate(value)
@@ -46,12 +47,13 @@ export function readWorkbook(file: StableFile): Workbook {
   const book = decoding(file.path, 'spreadsheet', () => {
     const bytes = file.read(0, file.size)
     if (!SIGNATURES.includes(bytes.toString('hex', 0, 4))) throw new Error('it does not start as a workbook does')
+    if (bytes[0] === 0x50) checkDirectory(file)
     return library().read(bytes, { dense: true, cellNF: true, cellText: false, cellFormula: false, cellHTML: false })
   })
   const rows = (name: string): Scalar[][] => {
     const cells = Array.from((book.Sheets[name]?.['!data'] ?? []) as (CellObject[] | undefined)[])
     const values = cells.map((row) =>
-      Array.from(row ?? [], (cell) => valueOf(cell, book.Workbook?.WBProps?.date1904 === true)),
+      Array.from(row ?? [], (cell) => cellValue(cell, book.Workbook?.WBProps?.date1904 === true)),
     )
     const lengths = values.map((row) => row.findLastIndex((value) => value !== null) + 1)
     const length = lengths.reduce((most, each) => Math.max(most, each), 0)

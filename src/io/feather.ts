@@ -1,5 +1,6 @@
 // Arrow files (Feather), Arrow streams, and tables in memory.
 import * as arrow from 'apache-arrow'
+import { Footer } from 'apache-arrow/ipc/metadata/file'
 import { structure } from '../compiler/quote.ts'
 import type { StableFile } from '../engine/files.ts'
 import { fragment } from '../plan/expr.ts'
@@ -11,7 +12,15 @@ import type { Scalar } from '../plan/value.ts'
 import { toChunks } from '../runtime/arrow.ts'
 import { performOn } from '../runtime/execute.ts'
 import { queryTable } from '../runtime/look.ts'
-import { arrowField, arrowHints, arrowType, engineType, MESSAGE_HEAD_BYTES, readSchema } from './arrow-schema.ts'
+import {
+  arrowField,
+  arrowHints,
+  arrowType,
+  engineType,
+  MESSAGE_HEAD_BYTES,
+  readSchema,
+  schemaMessage,
+} from './arrow-schema.ts'
 import { decoding } from './errors.ts'
 import { appendTo, checkWidth, type FileInput, load, openInput, scratchFile } from './input.ts'
 import { chunksOf, deliver, type FileOutput, selectInto, step, throughScratch } from './output.ts'
@@ -21,8 +30,8 @@ import { type StoredColumn, type TypedOptions, typedFrame } from './typed-file.t
 import { compileColumns, type TypedOutput, typedOutput } from './typed-output.ts'
 
 const MAGIC = 'ARROW1'
-// A file is a stream between its padded magic word and a footer.
-const STREAM_START = 8
+// The footer's length, and the magic word.
+const TAIL_BYTES = 10
 
 /** Under these the engine reads a file that has no row numbers in one ordered stream. */
 export const IN_ORDER = { parallelize_output_from_storages: 0 }
@@ -40,9 +49,29 @@ function registerCodecs(): void {
     registry.set(CompressionType.ZSTD, { decode: (bytes) => load('fzstd').decompress(bytes) })
 }
 
-function batchesOf(file: StableFile, start: number): Iterable<arrow.RecordBatch> {
+/** A file's schema, and its content as the pieces of a stream. Only the footer is sure to have the schema. */
+function openFile(file: StableFile): { schema: arrow.Schema; stream: () => Iterable<Uint8Array> } {
+  const tail = file.read(Math.max(file.size - TAIL_BYTES, 0), TAIL_BYTES)
+  if (tail.toString('latin1', 4) !== MAGIC) throw new Error("it does not end with Arrow's footer")
+  const footer = Footer.decode(file.read(file.size - TAIL_BYTES - tail.readInt32LE(), tail.readInt32LE()))
+  function* stream() {
+    yield schemaMessage(footer.schema)
+    for (const { offset, metaDataLength, bodyLength } of [...footer.dictionaryBatches(), ...footer.recordBatches()]) {
+      yield file.read(offset, metaDataLength + bodyLength)
+    }
+  }
+  return { schema: footer.schema, stream }
+}
+
+function openStream(file: StableFile): ReturnType<typeof openFile> {
+  const head = file.read(0, MESSAGE_HEAD_BYTES)
+  if (head.length < MESSAGE_HEAD_BYTES || head.readInt32LE() !== -1) throw new Error("it lacks Arrow's markers")
+  return { schema: readSchema(file.read(0, MESSAGE_HEAD_BYTES + head.readInt32LE(4))), stream: () => file.chunks() }
+}
+
+function batchesOf(stream: Iterable<Uint8Array>): Iterable<arrow.RecordBatch> {
   registerCodecs()
-  return arrow.RecordBatchReader.from(file.chunks(start) as Iterable<Uint8Array>)
+  return arrow.RecordBatchReader.from(stream)
 }
 
 /** Writes batches as they come, with no copy of the whole in memory. */
@@ -101,21 +130,15 @@ const byPosition = (columns: readonly StoredColumn[]) => columns.map((column, i)
 export function readFeather(input: FileInput | StableFile, options: TypedOptions = {}): Frame {
   const file = openInput(input)
   const isFile = file.read(0, MAGIC.length).toString('latin1') === MAGIC
-  const start = isFile ? STREAM_START : 0
   const decode = <T>(work: () => T): T => decoding(file.path, 'Feather', work)
-  const schema = decode(() => {
-    const head = file.read(start, MESSAGE_HEAD_BYTES)
-    const isWhole = !isFile || file.read(file.size - MAGIC.length, MAGIC.length).toString('latin1') === MAGIC
-    if (!isWhole || head.readInt32LE() !== -1) throw new Error("it lacks Arrow's markers")
-    return readSchema(file.read(start, MESSAGE_HEAD_BYTES + head.readInt32LE(4)))
-  })
+  const { schema, stream } = decode(() => (isFile ? openFile : openStream)(file))
   checkWidth(schema.fields.length, file.path)
   let first: arrow.RecordBatch | undefined
   const columns = columnsOf(schema, (position) => {
-    first ??= decode(() => batchesOf(file, start)[Symbol.iterator]().next().value)
+    first ??= decode(() => batchesOf(stream())[Symbol.iterator]().next().value)
     return { values: dictionaryIn(first, position), isPartial: true }
   })
-  const copy = hasAwkwardNames(columns) && decode(() => withPlainNames(file.path, schema, batchesOf(file, start)))
+  const copy = hasAwkwardNames(columns) && decode(() => withPlainNames(file.path, schema, batchesOf(stream())))
   const relation = arrowScan(
     `read_feather(${repr(file.path)})`,
     copy || file,

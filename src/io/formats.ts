@@ -78,7 +78,7 @@ export function writeFormat(
   index: boolean | null,
   wrap = (fill: Fill) => fill,
 ): Buffer | null {
-  const { columns } = typedOutput(frame, index)
+  const { columns } = typedOutput(frame, index ?? !frame.index[0].range)
   if (columns.length === 0 || columns.some(({ name }) => name === ''))
     throw new ValueError(`${format} needs at least one column, and a name for each`)
   const compiled = compile(

@@ -6,12 +6,17 @@ import { join } from 'node:path'
 
 const LIBRARY = new URL('../../src/index.ts', import.meta.url).href
 
+const NUMBERS = new URL('numbers.ts', import.meta.url).href
+
 export const newFolder = () => mkdtempSync(join(tmpdir(), 'faults-'))
 
-/** Starts `code`, which sees `pd` and `fs`. `limits` are options of the shell's `ulimit`. */
+/** Starts `code`, which sees `pd`, `fs` and `generated`. `limits` are options of the shell's `ulimit`. */
 export function start(code, { limits = '', temporary = newFolder() } = {}) {
   const script = join(newFolder(), 'child.mts')
-  writeFileSync(script, `import fs from 'node:fs'\nimport pd from '${LIBRARY}'\n${code}`)
+  writeFileSync(
+    script,
+    `import fs from 'node:fs'\nimport pd from '${LIBRARY}'\nimport { generated } from '${NUMBERS}'\n${code}`,
+  )
   const shell = `${limits && `ulimit ${limits} && `}exec "$0" --import tsx "$1"`
   const child = spawn('bash', ['-c', shell, process.execPath, script], {
     env: { ...process.env, TMPDIR: temporary, TSX_DISABLE_CACHE: '1' },

@@ -14,12 +14,14 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import pd from '../../src/index.ts'
 import { newFolder } from './child.ts'
+import { generated } from './numbers.ts'
 
 const DATA = { a: [1, 2, 3], s: ['x', 'y', 'z'] }
 const FORMATS = {
   csv: [(df, path) => df.to_csv(path, { index: false }), (path) => pd.read_csv(path)],
   'csv.gz': [(df, path) => df.to_csv(path, { index: false }), (path) => pd.read_csv(path)],
   'csv.zst': [(df, path) => df.to_csv(path, { index: false }), (path) => pd.read_csv(path)],
+  'csv.xz': [(df, path) => df.to_csv(path, { index: false }), (path) => pd.read_csv(path)],
   'csv.zip': [(df, path) => df.to_csv(path, { index: false }), (path) => pd.read_csv(path)],
   json: [(df, path) => df.to_json(path, { orient: 'records' }), (path) => pd.read_json(path)],
   parquet: [(df, path) => df.to_parquet(path), (path) => pd.read_parquet(path)],
@@ -166,7 +168,7 @@ test('a cancelled write leaves the old file', async () => {
   const folder = newFolder()
   const path = join(folder, 'a.parquet')
   writeFileSync(path, 'old')
-  const endless = pd.sql('SELECT number AS n FROM numbers(100000000000) WHERE cityHash64(number) = 1')
+  const endless = generated(1e11).loc((df) => df.s.eq('none'))
   await expect(endless.async.to_parquet(path, { signal: AbortSignal.timeout(200) })).rejects.toThrow(/timeout/)
   expect([readFileSync(path, 'utf8'), readdirSync(folder)]).toEqual(['old', ['a.parquet']])
 })

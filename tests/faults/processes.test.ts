@@ -3,7 +3,6 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { newFolder, run, start, until } from './child.ts'
 
-const numbers = (count) => `pd.sql('SELECT number AS n, toString(cityHash64(number)) AS s FROM numbers(${count})')`
 const scratchIn = (folder) => readdirSync(folder).filter((name) => name.startsWith('clickframe-'))
 
 test('a write that runs out of room fails, and leaves the old file whole', async () => {
@@ -15,7 +14,7 @@ test('a write that runs out of room fails, and leaves the old file whole', async
   writeFileSync(join(folder, 'log.csv'), nearlyFull)
   const errors = await run(
     `process.chdir(${JSON.stringify(folder)})
-    const df = ${numbers(30_000)}
+    const df = generated(30_000)
     const attempt = (write) => { try { write(); return 'written' } catch (error) { return error.name + ' ' + error.message } }
     const results = ${JSON.stringify(names)}.map((name) => attempt(() => df['to_' + name.split('.')[1].replace('xlsx', 'excel')](name)))
     results.push(attempt(() => df.head(1000).to_csv('log.csv', { mode: 'a' })), attempt(() => df.head(1).to_csv('small.csv')))
@@ -37,7 +36,7 @@ for (const signal of ['SIGKILL', 'SIGINT']) {
     const path = join(folder, 'a.csv')
     writeFileSync(path, 'old')
     const { child, ended } = start(
-      `${numbers(10 ** 11)}.query('n % 1000 == 0').to_csv(${JSON.stringify(path)}, { index: false })`,
+      `generated(1e11).loc((df) => df.s.eq('none')).to_csv(${JSON.stringify(path)}, { index: false })`,
       { temporary },
     )
     try {
@@ -52,7 +51,7 @@ for (const signal of ['SIGKILL', 'SIGINT']) {
     expect((await ended).signal).toBe(signal)
     expect(readFileSync(path, 'utf8')).toBe('old')
     expect(scratchIn(temporary)).toHaveLength(1)
-    expect(await run(`console.log(${numbers(3)}.n.sum())`, { temporary })).toBe(3)
+    expect(await run(`console.log(generated(3).n.sum())`, { temporary })).toBe(3)
     expect([readdirSync(folder), scratchIn(temporary)]).toEqual([['a.csv'], []])
   })
 }
@@ -88,8 +87,8 @@ test('more files than the process may hold open are read in one loop, and the fi
 test('a query that cannot spill fails, and gives no wrong answer', async () => {
   const result = await run(
     `pd.set_memory_limit('500MB')
-    const outcome = () => { try { return ${numbers(3_000_000)}.groupby('s').n.sum().sum() } catch (error) { return error.message } }
-    console.log(JSON.stringify([outcome(), ${numbers(3)}.n.sum()]))`,
+    const outcome = () => { try { return generated(3_000_000).groupby('s').n.sum().sum() } catch (error) { return error.message } }
+    console.log(JSON.stringify([outcome(), generated(3).n.sum()]))`,
     { limits: '-f 1000' },
   )
   expect(result).toEqual([expect.stringContaining('disk is full'), 3])

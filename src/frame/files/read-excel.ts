@@ -1,7 +1,7 @@
 // read_excel.
 import { layoutOf, type Placed } from '../../io/csv/layout.ts'
 import { findTitle, titleError } from '../../io/csv/sniff.ts'
-import { type Spelling, survey, typedColumn } from '../../io/csv/typing.ts'
+import { allSeen, classify, type Spelling, typedColumn } from '../../io/csv/typing.ts'
 import { readWorkbook, type Workbook } from '../../io/excel.ts'
 import { openInput } from '../../io/input.ts'
 import { FLOAT64, MIXED, objectOf, STR, withMask } from '../../plan/dtypes.ts'
@@ -126,7 +126,7 @@ function frameOfSheet(all: Scalar[][], path: string, options: TableOptions): Fra
         ...(values.dtype.kind !== 'str' && { decimal: '.', thousands: undefined }),
       }
       const field = orElse(text, literal(''))
-      const seen = Number(reduce(relation, [survey(field, spelling, undefined)])[0])
+      const seen = Number(reduce(relation, [allSeen(classify(field, spelling, undefined))])[0])
       const parsed = typedColumn(field, spelling, seen, masked, (test) => exists(relation, test))
       return parsed.dtype.kind === 'str' ? retyped(values, masked ? withMask(values.dtype) : values.dtype) : parsed
     }

@@ -12,8 +12,8 @@ import { scratchFile } from '../input.ts'
 import { type Layout, type LayoutOptions, layoutOf, type Placed } from './layout.ts'
 import { type Dialect, type HeadRow, readHead } from './records.ts'
 import { findDecimalCommas, findSeparator, findTitle, statedSeparator, titleError } from './sniff.ts'
-import { asItIs, type BadLines, type Body, TextTable, type Tidy, tidyCopy, tooLong } from './source.ts'
-import { arePlainInts, presentText, provenBy, type Spelling, survey, typedColumn } from './typing.ts'
+import { asItIs, type BadLines, type Body, type Survey, TextTable, type Tidy, tidyCopy, tooLong } from './source.ts'
+import { arePlainInts, classify, presentText, provenBy, type Spelling, typedColumn } from './typing.ts'
 
 /** A column on its way from text to its dtype. `typed` needs a pass over the file, so ask for it late. */
 export interface TextColumn extends Placed {
@@ -124,13 +124,14 @@ function frameOf(
   copy: () => Tidy,
   start = 0,
 ): Frame {
-  const surveys = new Map(
-    [...spellings].map(([at, spelling]) => [
-      at,
-      (field: Expr) => survey(field, spelling, provenBy(sample(at), spelling)),
-    ]),
-  )
-  const table = new TextTable(options.description, layout.width, surveys, direct, copy)
+  const surveys = new Map<string, Survey & { positions: number[] }>()
+  for (const [at, spelling] of spellings) {
+    const proven = provenBy(sample(at), spelling)
+    const key = JSON.stringify([spelling, proven])
+    if (!surveys.get(key)?.positions.push(at))
+      surveys.set(key, { positions: [at], classify: (field) => classify(field, spelling, proven) })
+  }
+  const table = new TextTable(options.description, layout.width, [...surveys.values()], direct, copy)
   const rows = inKeyOrder(table.relation)
   const isContinental = body.dialect.sep === ';' || [...spellings.values()].some(({ decimal }) => decimal === ',')
   const field = (placed: Placed, isIndex: boolean) => {

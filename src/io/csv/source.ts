@@ -3,7 +3,7 @@ import { compile } from '../../compiler/compile.ts'
 import type { StableFile } from '../../engine/files.ts'
 import { BOOL, INT64, STR } from '../../plan/dtypes.ts'
 import { EngineError, ParserError } from '../../plan/errors.ts'
-import { fragment, sql } from '../../plan/expr.ts'
+import { aggregate, fragment, lambda, sql } from '../../plan/expr.ts'
 import { countWhere, rowCount } from '../../plan/functions/aggregates.ts'
 import type { Expr, Scan, Settings, Source, SourceField } from '../../plan/nodes.ts'
 import { group, perGroup, scan, sourceColumn } from '../../plan/relation.ts'
@@ -13,6 +13,7 @@ import type { Task } from '../../runtime/task.ts'
 import { checkUtf8 } from '../bytes.ts'
 import { scratchFile } from '../input.ts'
 import { BOM, type Dialect, type HeadRow, MAX_RECORD_BYTES, readRecords } from './records.ts'
+import { allSeen } from './typing.ts'
 
 export type BadLines = 'error' | 'warn' | 'skip' | 'cut' | ((fields: string[]) => readonly unknown[] | null | undefined)
 
@@ -146,8 +147,21 @@ function sourceOf(description: string, width: number, tidy: () => Tidy, count: (
   }
 }
 
-/** The aggregate to compute over each field that is surveyed, by position. */
-export type Surveys = ReadonlyMap<number, (field: Expr) => Expr>
+/** Columns whose fields are classified alike, into bits. */
+export interface Survey {
+  readonly positions: readonly number[]
+  classify(field: Expr): Expr
+}
+
+// The engine's time to plan grows faster than the query, so more columns than this are surveyed as one array.
+const MAX_SURVEYED_APART = 16
+
+function surveyAggregates({ positions, classify }: Survey, fieldAt: (position: number) => Expr): Expr[] {
+  const fields = positions.map(fieldAt)
+  if (fields.length <= MAX_SURVEYED_APART) return fields.map((field) => allSeen(classify(field)))
+  const bits = sql(INT64, false)`arrayMap(${lambda(STR, classify, false)}, [${fields}])`
+  return [aggregate('groupBitOrForEach', [bits], INT64, false)]
+}
 
 interface Surveyed {
   readonly tidy: Tidy
@@ -166,7 +180,7 @@ export class TextTable {
   constructor(
     private readonly description: string,
     private readonly width: number,
-    private readonly surveys: Surveys,
+    private readonly surveys: readonly Survey[],
     private readonly direct: Tidy | undefined,
     private readonly copy: () => Tidy,
   ) {
@@ -218,7 +232,7 @@ export class TextTable {
     // The engine lets a quote that is never closed swallow the rest of the file.
     const last = this.text(this.width - 1, relation)
     const suspects = countWhere(sql(BOOL)`position(${last}, '\\n') > 0 OR length(${last}) > ${MAX_RECORD_BYTES}`)
-    const bits = [...this.surveys].map(([position, build]) => build(this.text(position, relation)))
+    const bits = this.surveys.flatMap((survey) => surveyAggregates(survey, (position) => this.text(position, relation)))
     const outputs = [rowCount(), suspects, ...bits].map((expr) => perGroup(all, expr))
     const compiled = compile(
       { relation: all, order: [], outputs },
@@ -226,8 +240,10 @@ export class TextTable {
     )
     const { output, ms } = yield* execute(compiled, 'TSV')
     emit('query', { sql: compiled.sql, ms, rows: 1 })
-    const [rows, open, ...results] = output.toString().split('\t').map(Number)
-    const seen = new Map([...this.surveys.keys()].map((position, i) => [position, results[i]]))
+    const [rows, open, ...results] = (output.toString().match(/\d+/g) ?? []).map(Number)
+    const seen = new Map(
+      this.surveys.flatMap(({ positions }) => positions).map((position, i) => [position, rows > 0 ? results[i] : 0]),
+    )
     return { surveyed: { tidy, rows, seen }, mayBeOpen: open > 0 }
   }
 }

@@ -71,11 +71,11 @@ export function provenBy(sample: readonly string[], spelling: Spelling): 'text' 
   return values.some((field) => /^-?\d+\D\d+$/.test(field) && field.includes(spelling.decimal)) ? 'float' : undefined
 }
 
-/** The aggregate that gives a column's `SEEN` bits. */
-export function survey(field: Expr, spelling: Spelling, proven: ReturnType<typeof provenBy>): Expr {
+/** The `SEEN` bit of each field. */
+export function classify(field: Expr, spelling: Spelling, proven: ReturnType<typeof provenBy>): Expr {
   const bits = sql(BITS, false)
-  const gather = (each: Expr) => aggregate('groupBitOr', [bits`toUInt8(${each})`], BITS, false)
-  if (proven === 'text') return gather(bits`${SEEN.text} + ${isMissingWord(field, spelling)}`)
+  const narrow = (each: Expr) => bits`toUInt8(${each})`
+  if (proven === 'text') return narrow(bits`${SEEN.text} + ${isMissingWord(field, spelling)}`)
   const number = numberText(field, spelling)
   const bare = trimmed(number)
   const isMissing = isMissingNumber(field, spelling)
@@ -87,8 +87,10 @@ export function survey(field: Expr, spelling: Spelling, proven: ReturnType<typeo
       ? bits`if(${isFloat(number)}, ${SEEN.float}, ${rare})`
       : bits`if(${isInt(number)}, ${SEEN.int}, ${rare})`
   const mayHideNumber = spelling.missing.some((word) => /\d|inf/i.test(word) && !DEFAULT_MISSING.includes(word))
-  return gather(mayHideNumber ? bits`if(${isMissing}, ${SEEN.missing}, ${usual})` : usual)
+  return narrow(mayHideNumber ? bits`if(${isMissing}, ${SEEN.missing}, ${usual})` : usual)
 }
+
+export const allSeen = (bits: Expr): Expr => aggregate('groupBitOr', [bits], BITS, false)
 
 /** Whole numbers that the engine can parse as it reads. */
 export const arePlainInts = (seen: number, { thousands }: Spelling): boolean => seen === SEEN.int && !thousands

@@ -91,6 +91,8 @@ describe('shapes', () => {
     'a,b\n1,x;y\n2,z;w\n',
   ])
     reads(text)
+  const WIDE = ['1', '2.5', 'x', '', 'True'].flatMap((value) => Array(20).fill(value))
+  reads(`${[...WIDE.keys()]}\n${WIDE}\n${WIDE.map((value, i) => (i % 3 ? value : WIDE[(i * 7) % 100]))}\n`)
   const many = '1,2\n'.repeat(2000)
   for (const late of ['\n3,4\n', '3\n', '3,4,5\n6,7\n', '3,"4\n5,6\n', '"3"x,4\n', '3,4\r5,6\n', '3,"4'])
     reads(`a,b\n${many}${late}`.replace('a,b', `a,b${late.length}`))
@@ -148,7 +150,8 @@ describe('keywords', () => {
   reads('a,b\n"1,234",x\n5,"y,z"\n', { thousands: ',' })
   reads('a\tb\n1\t\n\t"x y"\n', { sep: '\t' })
   reads('a\tb\n1\tx,y\n', {}, 'read_table')
-  reads('  a   b\n 1\t"x y"  \n\n2 z\n', { sep: '\\s+' })
+  reads('a\tb\n1,2\t1,234\n', {}, 'read_table')
+  reads('a b\n 1\t"x y"  \n\n2 z\n', { sep: '\\s+' })
   reads('a b\n1 \n', { sep: ' ' })
   reads('a::b\n1::x\n', { sep: '::' })
   reads('a , b\n1 ,x\n', { sep: '\\s*,\\s*' })
