@@ -35,6 +35,8 @@ interface State {
   readonly times: Expr
   /** The times come from a column or level rather than being the whole index. */
   readonly isPicked: boolean
+  /** How many of the bins' leading levels a result leaves out: the keys of an outer groupby that hides them. */
+  readonly hiddenLevels: number
 }
 
 const RESAMPLER = new Surface<State>('Resampler', ITEM_TRAPS)
@@ -53,7 +55,7 @@ const holdsFunction = (value: unknown): boolean =>
     (value instanceof Map ? [...value.values()] : Object.values(value)).some(holdsFunction))
 
 /** Inside groups the bins were only numbered, so a result gets their labels in place of the numbers. */
-function labelled({ bins }: State, result: Cell): Cell {
+function labelled({ bins, hiddenLevels }: State, result: Cell): Cell {
   if (bins.levels.length === 1 || !isHandle(result)) return result
   const frame = frameOf(result)
   const [numbers, ...further] = frame.index
@@ -62,7 +64,7 @@ function labelled({ bins }: State, result: Cell): Cell {
     frame.rows.relation === link.table
       ? bins.levels
       : bins.levels.map((level) => ({ ...level, expr: matched(lookup(link, level.expr), level.expr.nullable) }))
-  return like(result, { ...frame, index: [...levels, ...further] })
+  return like(result, { ...frame, index: [...levels.slice(hiddenLevels), ...further] })
 }
 
 /** The methods that are those of the groupby over the bins. */
@@ -97,12 +99,12 @@ function perBin(handle: unknown, name: string, args: unknown[]): Cell {
 }
 
 function upsampled(handle: unknown, sampling: Sampling): Frame {
-  const { bins, grouped, isPicked } = RESAMPLER.stateOf(handle)
+  const { bins, grouped, isPicked, hiddenLevels } = RESAMPLER.stateOf(handle)
   if (isPicked)
     throw new ValueError(
       'Upsampling from level= or on= selection is not supported, use .set_index(...) to explicitly set index to datetime-like',
     )
-  const target = frameOver(bins.rows, [], [...bins.levels.slice(0, -1), bins.slot])
+  const target = frameOver(bins.rows, [], [...bins.levels.slice(hiddenLevels, -1), bins.slot])
   return sampled(grouped.frame, bins.moment, target, bins.within, sampling)
 }
 
@@ -262,7 +264,8 @@ function resampler<Handle>(source: Frame, isSeries: boolean, args: ResampleArgs,
     isSelected: outer.isSelected,
   }
   const isPicked = (on ?? level ?? null) !== null
-  return RESAMPLER.create({ bins, grouped: { ...state, ...picked }, times: axis.expr, isPicked })
+  const hiddenLevels = !outer || (outer.asIndex && outer.groupKeys) ? 0 : outer.groups.keys.length
+  return RESAMPLER.create({ hiddenLevels, bins, grouped: { ...state, ...picked }, times: axis.expr, isPicked })
 }
 
 type ResamplerOf<Result> = Result extends { ndim: 2 } ? DataFrameResampler : SeriesResampler
