@@ -2,6 +2,7 @@
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { connection } from '../../src/engine/embedded.ts'
 import pd from '../../src/index.ts'
 
 const frames = Number(process.argv[2] ?? 50_000)
@@ -10,8 +11,7 @@ const folder = mkdtempSync(join(tmpdir(), 'server-'))
 const measure = (done: number) => ({
   done,
   megabytes: Math.round(process.memoryUsage.rss() / 1e6),
-  // The number keeps an earlier answer from being reused.
-  tables: pd.sql(`SELECT count() AS n FROM system.tables WHERE database = 'frames' AND ${done} > 0`).n.item(),
+  tables: Number(connection().query("SELECT count() FROM system.tables WHERE database = 'frames'", 'TSV')),
   descriptors: readdirSync('/dev/fd').length,
 })
 

@@ -116,8 +116,8 @@ export class WorkbookDraft {
     sheet['!merges'] = sheet['!merges']?.concat(merges.map(({ s, e }) => ({ s: moved(s), e: moved(e) })))
   }
 
-  bytes(type: 'xlsx' | 'ods'): Buffer {
+  bytes(): Buffer {
     if (this.#book.SheetNames.length === 0) throw new ValueError('A workbook needs at least one sheet')
-    return library().write(this.#book, { type: 'buffer', bookType: type, compression: true, bookSST: true })
+    return library().write(this.#book, { type: 'buffer', bookType: 'xlsx', compression: true, bookSST: true })
   }
 }

@@ -1,6 +1,6 @@
 // A frame as the columns of a file that states its types.
 import { type Compiled, columnName, compile } from '../compiler/compile.ts'
-import { BOOL, FLOAT64, INT64, STR } from '../plan/dtypes.ts'
+import { BOOL, categoryOf, FLOAT64, INT64, STR } from '../plan/dtypes.ts'
 import { ValueError } from '../plan/errors.ts'
 import { retyped, settle, sql } from '../plan/expr.ts'
 import { type Frame, labelsOf } from '../plan/frame.ts'
@@ -8,7 +8,7 @@ import { cast, decoded } from '../plan/functions/cast.ts'
 import { listItems } from '../plan/functions/lists.ts'
 import { numberIn, payload } from '../plan/functions/mixed.ts'
 import type { Expr, Relation, Rows } from '../plan/nodes.ts'
-import { repr } from '../plan/scalars.ts'
+import { labelText, repr } from '../plan/scalars.ts'
 import { isDates } from '../plan/time/arithmetic.ts'
 import { DATE, TIME } from '../plan/time/dates.ts'
 import { kindOfDType } from '../plan/time/period.ts'
@@ -30,6 +30,13 @@ export interface TypedOutput {
   readonly rows: Rows
   readonly columns: readonly OutputColumn[]
   pandas(rowCount: number): PandasMetadata
+}
+
+/** Categories that no file has a type for, such as the intervals of `cut`, become their text. */
+export function withPlainCategories(expr: Expr): Expr {
+  const { dtype } = expr
+  if (dtype.kind !== 'category' || !['typed', 'mixed'].includes(dtype.values.kind)) return expr
+  return retyped(expr, categoryOf(dtype.categories.map(labelText), STR, dtype.ordered))
 }
 
 /** An `object` column is written in the one type that its values have. */
@@ -80,7 +87,7 @@ export function typedOutput(frame: Frame, index: boolean | null, keepsCodes = fa
   })
   const fields = [...frame.columns, ...levels]
   const columns = [...names, ...levelNames].map((name, i) => {
-    const { expr } = fields[i]
+    const expr = withPlainCategories(fields[i].expr)
     return { name, dtype: expr.dtype, expr: forFile(rows.relation, keepsCodes ? expr : decoded(expr), name) }
   })
   const pandas = (rowCount: number): PandasMetadata => ({

@@ -4,6 +4,7 @@ import { numberFormat } from '../../display/numbers.ts'
 import { compressing, type EncodingErrors, encodingAs, methodOf } from '../../io/bytes.ts'
 import { csvFill, type HeaderCell, QUOTING } from '../../io/csv/write.ts'
 import { deliver } from '../../io/output.ts'
+import { withPlainCategories } from '../../io/typed-output.ts'
 import { BOOL, FLOAT64, isObject, STR } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { sql } from '../../plan/expr.ts'
@@ -88,7 +89,7 @@ function formattedFloats(rows: Rows, floats: Expr, format: NonNullable<ToCsvOpti
 }
 
 function columnText(rows: Rows, column: Expr, { float_format, date_format, decimal = '.' }: ToCsvOptions) {
-  const values = decoded(column)
+  const values = decoded(withPlainCategories(column))
   const { dtype } = values
   const probe = (test: Expr) => exists(rows.relation, test)
   const plain = (text: Expr) => ({ text, values, isFormatted: false })

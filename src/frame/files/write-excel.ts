@@ -16,21 +16,19 @@ import { type FileOutput, nameOf, withTarget } from './arguments.ts'
 import { type HeadingOptions, headed } from './write-csv.ts'
 
 /** One library writes every workbook. */
-type Engine = 'openpyxl' | 'xlsxwriter' | 'odf' | null
+type Engine = 'openpyxl' | 'xlsxwriter' | null
 
 class Book {
   readonly draft = new WorkbookDraft()
-  readonly #type: 'xlsx' | 'ods'
 
   constructor(private readonly target: FileOutput) {
     const extension = /\.(\w+)$/.exec(nameOf(target))?.[1].toLowerCase() ?? 'xlsx'
-    if (extension !== 'xlsx' && extension !== 'ods') throw new ValueError(`No engine for filetype: '${extension}'`)
-    this.#type = extension
+    if (extension !== 'xlsx') throw new ValueError(`No engine for filetype: '${extension}'`)
   }
 
   /** Writes the workbook. */
   close(): void {
-    const bytes = this.draft.bytes(this.#type)
+    const bytes = this.draft.bytes()
     runNow(
       deliver(
         this.target,
@@ -88,7 +86,7 @@ function mergeRuns(levels: Scalar[][], start: number): [number, number, number][
 }
 
 class ExcelOutput {
-  /** Writes a sheet of an xlsx or ods workbook. Text is never taken for a formula. */
+  /** Writes a sheet of an xlsx workbook. Text is never taken for a formula. */
   to_excel(...args: Args<ToExcelOptions, ['excel_writer', 'sheet_name']>): null {
     const {
       excel_writer,

@@ -3,6 +3,7 @@ import { compressing } from '../../io/bytes.ts'
 import type { Orient } from '../../io/json/document.ts'
 import { asciiOnly, floatJson, indented, type JsonPart, jsonFill, jsonString, orNull } from '../../io/json/write.ts'
 import { deliver } from '../../io/output.ts'
+import { withPlainCategories } from '../../io/typed-output.ts'
 import { INT64, isObject, MIXED, STR } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { sql } from '../../plan/expr.ts'
@@ -88,7 +89,7 @@ function timeJson(expr: Expr, { isIso, unit }: Style): Expr {
 const isTime = ({ dtype }: Expr): boolean => 'unit' in dtype || isDates(dtype)
 
 function valueJson(rows: Rows, column: Expr, style: Style): Expr {
-  const expr = decoded(column)
+  const expr = decoded(withPlainCategories(column))
   const { kind } = expr.dtype
   if (isTime(expr)) return orNull(timeJson(expr, style))
   if (kind === 'float') return orNull(floatJson(expr, style.digits))
@@ -102,7 +103,7 @@ function valueJson(rows: Rows, column: Expr, style: Style): Expr {
 
 /** A label as the key of an object. */
 function keyJson(rows: Rows, label: Expr, style: Style): Expr {
-  const expr = decoded(label)
+  const expr = decoded(withPlainCategories(label))
   if (isTime(expr) || expr.dtype.kind === 'bool') return inQuotes(text`trimBoth(${valueJson(rows, expr, style)}, '"')`)
   const spelled = isObject(expr.dtype)
     ? textInJavaScript(rows, expr, labelText, 'it writes Python objects')

@@ -35,6 +35,8 @@ export interface Tidy {
   readonly file: StableFile
   readonly sep: string
   readonly skipLines: number
+  /** Tells whether the data holds a mark that the engine does not know. */
+  isSpoilt?(): boolean
 }
 
 export const tooLong = (width: number, row: number, saw: number): ParserError =>
@@ -90,7 +92,7 @@ export function asItIs(
   { file, dialect, width, nrows, skipfooter, badLines }: Body,
   lastHeadRow: HeadRow | undefined,
 ): Tidy | undefined {
-  const { sep, split, quote, doublequote, keepsBlankLines: _, ...marks } = dialect
+  const { sep, split, quote, doublequote, comment, escape: escapeMark, ...marks } = dialect
   const isPlain =
     !split && /^[,;|\t]$/.test(sep ?? '') && quote === '"' && doublequote && !Object.values(marks).some(Boolean)
   // With one column, the engine would take a blank line for a row. It also lets one extra empty field pass.
@@ -99,6 +101,14 @@ export function asItIs(
   if (!isPlain || !takesAll || start > MAX_HEAD_BYTES || start === file.size) return undefined
   const head = file.read(0, start || BOM.length)
   if (start === 0 ? head.equals(BOM) : head.at(-1) !== 10) return undefined
+  const unknown = [comment, escapeMark].filter((mark) => mark !== undefined)
+  const isSpoilt = () => {
+    if (unknown.length === 0) return false
+    // A quote in a comment would open a field for the engine.
+    if (start > 0 && head.includes('"') && unknown.some((mark) => head.includes(mark))) return true
+    for (const chunk of file.chunks(start)) if (unknown.some((mark) => chunk.includes(mark))) return true
+    return false
+  }
   const skipLines = lastHeadRow ? lastHeadRow.row + 1 : 0
   // Rows above the data must be plain lines, and the file must not stop inside quotes.
   const lastLine =
@@ -109,7 +119,7 @@ export function asItIs(
       .at(-1) ?? ''
   const isWhole = lastLine.split('"').length % 2 === 1
   return isWhole && (start === 0 || head.filter((byte) => byte === 10).length === skipLines)
-    ? { file, sep: sep as string, skipLines }
+    ? { file, sep: sep as string, skipLines, isSpoilt }
     : undefined
 }
 
@@ -207,7 +217,7 @@ export class TextTable {
   }
 
   *#check(): Task<Surveyed> {
-    if (this.direct) {
+    if (this.direct && !this.direct.isSpoilt?.()) {
       checkUtf8(this.direct.file)
       try {
         const { surveyed, mayBeOpen } = yield* this.#survey(this.direct)

@@ -157,6 +157,12 @@ test('reading runs no query, and writing reports one with its rows', () => {
   expect(queries).toEqual([3])
 })
 
+test('intervals among categories are written as their text', () => {
+  const df = pd.DataFrame({ c: pd.cut(pd.Series([3, 1]), [0, 2, 4]) })
+  for (const copy of [pd.read_parquet(df.to_parquet()), pd.read_feather(df.to_feather())])
+    expect([copy.c.dtype, copy.c.tolist()]).toEqual(['category', ['(2, 4]', '(0, 2]']])
+})
+
 test('bytes and streams stand in for paths', async () => {
   const bytes = pd.DataFrame({ a: [1, 2] }).to_parquet()
   expect(pd.read_parquet(bytes).a.tolist()).toEqual([1, 2])

@@ -55,6 +55,7 @@ same("df.groupby('i').agg({'f': ['min', 'max']}).to_csv()", ({ df }) =>
     .agg({ f: ['min', 'max'] })
     .to_csv(),
 )
+same('pd.cut(df.i, [0, 2, 6]).value_counts().to_csv()', ({ df }) => pd.cut(df.i, [0, 2, 6]).value_counts().to_csv())
 same('df[[]].to_csv()', ({ df }) => df.get([]).to_csv())
 
 for (const encoding of ['cp1252', 'utf-16', 'utf-8-sig']) {
