@@ -23,6 +23,7 @@ import type {
   Values,
 } from '../plan/nodes.ts'
 import { isOptional } from '../plan/relation.ts'
+import { tuning } from '../plan/tuning.ts'
 import { direction, effectiveKeys } from '../plan/window.ts'
 import { inputsOf, leavesOf, linkKeys, topLayer } from './leaves.ts'
 import { quoteField, quoteName } from './quote.ts'
@@ -85,7 +86,7 @@ class Compiler {
     const leaves = leavesOf([...outputs, ...order.map((key) => key.expr)])
     const select = this.#ordered(this.#evaluate(relation, outputs, leaves), order, leaves)
     const list = outputs.map((expr) => [select.render(expr), this.#alias()] as const)
-    select.settings = { ...select.settings, ...settings }
+    select.settings = { ...select.settings, ...settings, ...tuning.settings }
     if (!names) return select.write(list)
     // Users' names go in a SELECT of their own, where they can shadow nothing.
     const table = this.#tableAlias()
@@ -172,7 +173,7 @@ class Compiler {
   }
 
   #reopen(select: Select, keep: readonly Expr[]): Select {
-    return select.isClosed ? this.#nest(select, keep) : select
+    return select.isClosed || !tuning.optimise ? this.#nest(select, keep) : select
   }
 
   /** One side of a join: keys, then values. The engine fills unmatched rows with NULL only in Nullable columns. */
@@ -191,7 +192,12 @@ class Compiler {
       effectiveKeys(order).map((key) => ({ text: select.render(key.expr), direction: direction(key) }))
     const keys = keysIn(below)
     if (keys.length === 0) return below
-    if (below.arrival && keys.length === 1 && keys[0].text + keys[0].direction === below.arrival.rowId) {
+    if (
+      tuning.optimise &&
+      below.arrival &&
+      keys.length === 1 &&
+      keys[0].text + keys[0].direction === below.arrival.rowId
+    ) {
       below.settings = { ...below.settings, ...below.arrival.settings }
       return below
     }
@@ -204,11 +210,12 @@ class Compiler {
 
   #filter({ input, condition }: Filter, leaves: readonly Expr[]): Select {
     const needed = [...new Set([...leaves, ...leavesOf([condition])])]
-    const select = this.#reopen(this.#resolve(input, needed), needed)
-    const text = select.render(condition)
-    // The engine reorders conditions, so one that can fail is made to wait for the earlier ones.
-    const earlier = settle(condition).throws ? select.where.splice(0).map(bracketed) : []
-    select.where.push(earlier.length > 0 ? `if(${earlier.join(' AND ')}, ${text}, false)` : text)
+    const below = this.#resolve(input, needed)
+    // The engine merges filters and moves them down, so one that can fail needs a LIMIT under it to stop that.
+    if (settle(condition).throws && input.kind !== 'scan' && input.kind !== 'values')
+      below.limit ??= `LIMIT ${UNLIMITED}`
+    const select = this.#reopen(below, needed)
+    select.where.push(select.render(condition))
     return select
   }
 

@@ -1,17 +1,17 @@
 // Running compiled SQL: readying what it reads, and explaining what went wrong.
-import { type Compiled, columnName, compile, type Input } from '../compiler/compile.ts'
+import { type Compiled, compile, type Input } from '../compiler/compile.ts'
 import { EngineError } from '../plan/errors.ts'
 import { raisedError } from '../plan/functions/guard.ts'
 import type { Kept } from '../plan/nodes.ts'
 import { emit } from './events.ts'
-import { discardDraft, draftName, hold, isResident, publish, upload } from './tables.ts'
+import { createDraft, discardDraft, hold, isResident, publish, upload } from './tables.ts'
 import { perform, type Task } from './task.ts'
 
 function* keep(relation: Kept): Task<void> {
-  const compiled = compile(relation.query, { names: relation.query.outputs.map((_, position) => columnName(position)) })
-  const draft = draftName()
+  const compiled = compile(relation.query)
+  const draft = createDraft(relation)
   try {
-    const { ms } = yield* execute({ ...compiled, sql: `CREATE TABLE ${draft} ENGINE = Memory AS ${compiled.sql}` })
+    const { ms } = yield* execute({ ...compiled, sql: `INSERT INTO ${draft} ${compiled.sql}` })
     emit('query', { sql: compiled.sql, ms, rows: publish(draft, relation) })
   } finally {
     discardDraft(draft)

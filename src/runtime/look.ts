@@ -1,4 +1,5 @@
 // Looking at a plan: from what is already in memory when possible, else by one query.
+
 import { type Vector as Chunks, type Table, tableFromIPC } from 'apache-arrow'
 import { type Compiled, compile } from '../compiler/compile.ts'
 import { streamAsync } from '../engine/embedded.ts'
@@ -9,6 +10,7 @@ import { rangeVector } from '../plan/infer.ts'
 import type { Expr, Query, Relation, Rows } from '../plan/nodes.ts'
 import { filter, group, knownCount, perGroup, slice } from '../plan/relation.ts'
 import { selfDescribing } from '../plan/storage.ts'
+import { tuning } from '../plan/tuning.ts'
 import type { Scalar, Vector } from '../plan/value.ts'
 import { inSourceOrder, numberingOf, sameRows } from '../plan/window.ts'
 import { ArrowVector } from './arrow.ts'
@@ -47,13 +49,13 @@ function* queryTask(compiled: Compiled): Task<Table> {
 
 /** Runs compiled SQL and gives the engine's Arrow table. */
 export function queryTable(compiled: Compiled): Table {
-  return answers.get(compiled.sql) ?? performOn(compiled, queryTask(compiled))
+  return (tuning.optimise ? answers.get(compiled.sql) : undefined) ?? performOn(compiled, queryTask(compiled))
 }
 
 /** The first number of an expression that just counts these rows, which needs no SQL. */
 function countsFrom(rows: Rows, expr: Expr): number | undefined {
   const numbering = numberingOf(expr)
-  return numbering && sameRows(numbering.rows, rows) ? numbering.start : undefined
+  return tuning.optimise && numbering && sameRows(numbering.rows, rows) ? numbering.start : undefined
 }
 
 /** The distinct expressions that must come from the engine. */
@@ -85,6 +87,7 @@ function fromTable(query: Query, table: Table): Fetched {
 
 /** The values, if they are in memory. They all come from one fetch: two could break ties of float sums differently. */
 export function held(rows: Rows, exprs: readonly Expr[]): Batch | undefined {
+  if (!tuning.optimise) return undefined
   const { relation } = rows
   const outputs = outputsOf(rows, exprs)
   const fetched = fetches

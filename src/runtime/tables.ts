@@ -1,10 +1,11 @@
 // The engine's in-memory tables: a bounded cache that the plan can always rebuild.
+
 import { tableToIPC } from 'apache-arrow'
 import { columnName, DATABASE, ROW_ID, tableName } from '../compiler/compile.ts'
 import { storageType, structure } from '../compiler/quote.ts'
 import { connection } from '../engine/embedded.ts'
 import { rangeVector } from '../plan/infer.ts'
-import type { Kept, Values } from '../plan/nodes.ts'
+import type { Kept, SourceField, Values } from '../plan/nodes.ts'
 import { toTable } from './arrow.ts'
 
 const MAX_TABLES = 128
@@ -28,11 +29,23 @@ function drop(name: string): void {
   connection().query(`DROP TABLE IF EXISTS ${name}`)
 }
 
-/** A name to fill a table under, so that no query ever sees half of it. */
-export function draftName(): string {
+function create(name: string, fields: readonly SourceField[]): void {
   if (!hasDatabase) connection().query(`CREATE DATABASE IF NOT EXISTS ${DATABASE} ENGINE = Memory`)
   hasDatabase = true
-  return `${DATABASE}.draft_${++drafts}`
+  connection().query(`CREATE TABLE ${name} (${structure(fields)}) ENGINE = Memory`)
+}
+
+const keptFields = ({ query }: Kept): SourceField[] =>
+  query.outputs.map(({ dtype, nullable }, position) => ({
+    name: columnName(position),
+    type: storageType(dtype, nullable),
+  }))
+
+/** An empty table to fill under another name, so that no query ever sees half of it. */
+export function createDraft(relation: Kept): string {
+  const name = `${DATABASE}.draft_${++drafts}`
+  create(name, keptFields(relation))
+  return name
 }
 
 export const discardDraft = drop
@@ -57,7 +70,11 @@ export function publish(draft: string, relation: Kept): number {
   const sql = `SELECT total_rows, total_bytes FROM system.tables WHERE database = '${DATABASE}' AND name = '${draft.split('.')[1]}'`
   const [rows, bytes] = connection().query(sql, 'TSV').toString().split('\t').map(Number)
   if (!isResident(relation)) {
-    connection().query(`RENAME TABLE ${draft} TO ${tableName(relation)}`)
+    // This database cannot rename. With no squashing, the new table shares the draft's blocks.
+    create(tableName(relation), keptFields(relation))
+    connection().query(
+      `INSERT INTO ${tableName(relation)} SELECT * FROM ${draft} SETTINGS min_insert_block_size_rows = 0, min_insert_block_size_bytes = 0`,
+    )
     admit(relation, bytes)
   }
   return rows
@@ -70,8 +87,7 @@ export function upload(relation: Values): void {
   const fields = vectors.map(({ dtype, hasMissing }, i) => ({ name: names[i], type: storageType(dtype, hasMissing) }))
   const arrow = tableToIPC(toTable(vectors, names), 'stream')
   const name = tableName(relation)
-  if (!hasDatabase) draftName()
-  connection().query(`CREATE TABLE ${name} (${structure(fields)}) ENGINE = Memory`)
+  create(name, fields)
   try {
     if (relation.length > 0) connection().insert(`INSERT INTO ${name}`, arrow)
   } catch (error) {

@@ -1,6 +1,8 @@
 // Mirror tests: pandas code and ours, side by side.
+
 import { test } from 'vitest'
 import pd from '../../src/index.ts'
+import { recordCalls } from '../coverage/record.ts'
 import { differences } from './compare.ts'
 import { outcomeOf } from './describe.ts'
 import { askPandas } from './oracle.ts'
@@ -14,6 +16,7 @@ export async function check(py, run, { fixtures = {}, fallbacks = 0, session = u
   const expected = await askPandas(py, { setup: setup.join('\n'), session })
   const inputs = Object.fromEntries(Object.entries(fixtures).map(([name, fixture]) => [name, fixture.make()]))
   const steps = []
+  const passed = recordCalls(py)
   const stop = pd.on('fallback', ({ step }) => steps.push(step))
   const actual = await outcomeOf(() => run(inputs))
   stop()
@@ -21,6 +24,7 @@ export async function check(py, run, { fixtures = {}, fallbacks = 0, session = u
   if (!actual.error && steps.length !== fallbacks)
     found.push(`${steps.length} steps left SQL, not ${fallbacks}: ${steps}`)
   if (found.length > 0) throw new Error(found.join('\n'))
+  if (!actual.error) passed()
 }
 
 const titleOf = (py) => py.trim().replace(/\s*\n\s*/g, '; ')

@@ -26,8 +26,8 @@ import { count, fetch } from '../../runtime/look.ts'
 import { withIndex } from '../basics/attributes.ts'
 import { refuseSlip } from '../basics/columns.ts'
 import { concatRows } from '../combine/concat.ts'
-import { hasUniqueIndex, indexesEqual, keyPairs, lacks, orderIn, sharedKey, surelyIncreasing } from '../core/align.ts'
-import { type Args, isListLike, named, refuse, required, unsupported } from '../core/args.ts'
+import { hasUniqueIndex, indexesEqual, keyPairs, lacks, orderIn, sharedKey } from '../core/align.ts'
+import { type Args, isListLike, named, refuse, required, unsupported, wholeNumber } from '../core/args.ts'
 import {
   frameOf,
   install,
@@ -192,7 +192,11 @@ class IndexMethods {
   unique(...args: Args<{ level?: Key }, ['level']>): Index {
     const { level, ...rest } = named(args, ['level'])
     refuse(rest)
-    if (level === undefined && (surelyIncreasing(indexed(this)) || knownCount(frameOf(this).rows.relation) === 0))
+    if (
+      level === undefined &&
+      (indexed(this).index[0].range || indexed(this).index[0].freq) &&
+      hasUniqueIndex(indexed(this))
+    )
       return like(this, frameOf(this))
     const { rows, columns } = distinctRows(frameOf(level === undefined ? this : this.get_level_values(level)))
     return wrapIndex(rows, columns)
@@ -263,7 +267,7 @@ class IndexMethods {
       [],
       added.columns.map(({ expr }, i) => ({ label: frame.index[i].label, expr })),
     )
-    return indexOf(concatRows([slicePositions(frame, 0, loc), middle, slicePositions(frame, loc, null)]))
+    return indexOf(concatRows([slicePositions(frame, 0, wholeNumber(loc)), middle, slicePositions(frame, loc, null)]))
   }
 
   /** The labels without those at some positions. */

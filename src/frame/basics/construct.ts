@@ -107,7 +107,7 @@ function inDType(frame: Frame, dtype: DTypeLike | undefined): Frame {
 }
 
 /** An object's keys are text, but whole numbers among them were written as integers. */
-function keysOf(dict: api.Dict<unknown>): unknown[] {
+export function keysOf(dict: api.Dict<unknown>): unknown[] {
   const keys = entriesOf(dict).map(([key]) => key)
   const areIntegers = isPlainObject(dict) && keys.every((key) => /^(0|-?[1-9]\d{0,14})$/.test(key as string))
   return areIntegers ? keys.map(Number) : keys
@@ -313,8 +313,6 @@ function makeIndex(...args: Args<IndexOptions, ['data', 'dtype']>): api.Index {
   )
 }
 
-export type DataFrame<Row = api.AnyRow> = api.DataFrame<Row>
-/** Makes a table from columns, records, rows or another frame. The data is copied. */
 export const DataFrame = callable('DataFrame', SURFACES.DataFrame.prototype, makeDataFrame)
 
 export type Series<T = api.Cell> = api.Series<T>

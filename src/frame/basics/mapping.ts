@@ -21,6 +21,7 @@ import { distinctSorted } from '../core/inputs.ts'
 import { fromPropertyKey } from '../core/labels.ts'
 import { seriesEntries } from '../core/pairs.ts'
 import type { Cell, Dict, Mapped, Series } from '../core/types.ts'
+import { elementwiseFunctions } from '../text/numpy/elementwise.ts'
 import { cellAt } from './convert.ts'
 
 export type Pairs = readonly (readonly [from: Scalar, to: Scalar])[]
@@ -150,6 +151,7 @@ class Mapping {
     const mapper = required(func, 'func')
     if (typeof mapper !== 'function' && (isDataFrame(this) || !(isDict(mapper) || isSeries(mapper))))
       throw new TypeError(`'${typeName(mapper)}' object is not callable`)
+    if (elementwiseFunctions.has(mapper)) return (mapper as (values: unknown) => Cell)(this)
     const frame = frameOf(this)
     const values =
       isIndex(this) && frame.columns.length > 1 ? seriesOver(frame, boxedTuple(exprsOf(frame.columns))) : frame

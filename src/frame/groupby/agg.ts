@@ -13,6 +13,7 @@ import { isDict, named, refuse, required } from '../core/args.ts'
 import { columnOf, findColumns, keyError, labelList, labelledEntries } from '../core/labels.ts'
 import { callable } from '../core/surface.ts'
 import type { Cell, DataFrame, Dict, Key, Series } from '../core/types.ts'
+import { reductionMethods } from '../text/numpy/reductions.ts'
 import { aggregateColumn, isGroupedName, keywordsOf } from './aggregate.ts'
 import type { Groups } from './groups.ts'
 import { type GroupByState, groupByOf, installOnGroupBy, overGroups, perGroupResult } from './handle.ts'
@@ -81,6 +82,8 @@ export function refuseAbsentColumns(frame: Frame, labels: readonly Label[]): voi
 export function aggregateWith(state: GroupByState, column: Field, func: unknown, keywords: object = {}): Expr {
   if (isGroupedName(func)) return aggregateColumn(state.groups, func, column.expr, keywordsOf(func, [keywords]))
   refuse(keywords)
+  const [method, own] = (typeof func === 'function' && reductionMethods.get(func)) || []
+  if (isGroupedName(method)) return aggregateColumn(state.groups, method, column.expr, own)
   if (typeof func === 'function')
     return aggregateWithCallback(state.groups, column, func as (values: Series) => unknown)
   if (func === 'unique') return uniqueValues(state.groups, column.expr)

@@ -29,6 +29,8 @@ import { headerFrom, headerLevels, labelsFrom } from '../core/labels.ts'
 import { rowReader } from '../core/rows.ts'
 import type { Axis, Cell, Dict } from '../core/types.ts'
 import { inferredLike } from '../groupby/parts.ts'
+import { elementwiseFunctions } from '../text/numpy/elementwise.ts'
+import { reductionMethods } from '../text/numpy/reductions.ts'
 
 type Callback = (value: Cell, ...extra: Cell[]) => unknown
 type Func = string | Callback | readonly (string | Callback)[] | Dict<unknown>
@@ -137,6 +139,9 @@ class Apply {
     refuse(rest)
     const across = axisNumber(axis, kindOf(this)) === 1
     if (typeof func !== 'function') return (this as Cell).agg(required(func, 'func'), { axis })
+    if (elementwiseFunctions.has(func)) return func(this, ...args)
+    const [method, keywords] = reductionMethods.get(func) ?? []
+    if (method && isDataFrame(this)) return (this as Cell)[method]({ ...keywords, axis })
     oneOf(
       result_type,
       [null, 'expand', 'reduce'],

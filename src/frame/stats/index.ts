@@ -1,5 +1,6 @@
 import './agg.ts'
 import './describe.ts'
+import './ordering.ts'
 import './pairs.ts'
 import './reductions.ts'
 

@@ -32,12 +32,13 @@ import {
 } from '../expr.ts'
 import { fits } from '../infer.ts'
 import type { Expr } from '../nodes.ts'
+import { repeated } from '../text/edits.ts'
 import { timeArithmetic } from '../time/functions.ts'
 import type { DType } from '../value.ts'
 import { allowGaps, cast, converted } from './cast.ts'
 import { isWeak, operandName } from './compare.ts'
 import { failWhen } from './guard.ts'
-import { allOf, anyOf, choose, holds, isMissing, isPresent, not, type Probe } from './logic.ts'
+import { allOf, anyOf, choose, holds, isMissing, isPresent, not, onlyWhere, type Probe } from './logic.ts'
 import { boxed, hasTag, numberIn, payload, typeNameIn } from './mixed.ts'
 
 export const OPERATORS = { add: '+', sub: '-', mul: '*', div: '/', floordiv: '//', mod: '%', pow: '**' } as const
@@ -221,7 +222,7 @@ function textual(operator: Operator, left: Expr, right: Expr): Expr | undefined 
   if (operator === 'add' && constantOf(other) === null) return literal(null, dtype)
   if (operator === 'add' && other.dtype.kind === 'str') return sql(dtype)`concat(${left}, ${right})`
   if (operator === 'mul' && other.dtype.kind === 'int')
-    return sql(dtype)`repeat(${text}, if(${other} < 0, 0, toUInt32(${other})))`
+    return onlyWhere(isPresent(other), retyped(repeated(text, other), dtype))
   if (operator === 'mul') throw new TypeError('Can only string multiply by an integer.')
   if (isWeak(text) || isObject(text.dtype)) return undefined
   const name = `${text === left ? '' : 'r'}${operator === 'div' ? 'truediv' : operator}`

@@ -127,7 +127,7 @@ export function connective(name: Connective, left: Expr, right: Expr): Expr {
     return sql(dtype)`${keyword(bitwise)}(${converted(left, dtype)}, ${converted(right, dtype)})`
   }
   const usable = (expr: Expr) => ['bool', 'int', 'mixed'].includes(expr.dtype.kind) || constantOf(expr) === null
-  if (!usable(left) || !usable(right)) {
+  if (!usable(left) || !usable(right) || ([a.kind, b.kind].includes('int') && [a.kind, b.kind].includes('mixed'))) {
     throw new TypeError(`unsupported operand type(s) for ${symbol}: '${operandName(left)}' and '${operandName(right)}'`)
   }
   if (a.kind === 'int' || b.kind === 'int')
