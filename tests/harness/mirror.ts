@@ -56,23 +56,27 @@ export function across(name, variants, fixtures = {}) {
   }
 }
 
-/** An analysis whose steps build on each other. Each `step` is compared, and keeps its result under `name` on both sides. */
+/**
+ * An analysis whose steps build on each other: `const top = await step('top = df.head()', () => df.head())`.
+ * A step is one line. After an assignment, such as `df['a'] = 1`, the whole variable is compared, so our half returns it.
+ * The journey goes on past a wrong step, and fails with the list of them.
+ */
 export function journey(title, write) {
   test(title, { timeout: 120_000 }, async () => {
-    await write(async (name, py, run, options = {}) => {
+    const failures = []
+    async function step(py, run, options = {}) {
+      const assigned = py.match(/^(\w+)(?:\[.*?\]|\.\w+(?:\[.*?\])?)? = /)?.[1]
       let result
       const keep = async () => (result = await run())
-      const lines = py.trim().split('\n')
-      const indent = py.match(/^\s*?( *)\S/)[1]
-      const code = [
-        ...lines.slice(0, -1),
-        `${lines.length > 1 ? indent : ''}(${name} := (${lines.at(-1).trim()}))`,
-      ].join('\n')
-      await check(lines.length > 1 ? indent + code : code, keep, { ...options, session: title }).catch((error) => {
-        throw new Error(`At ${name} = ${titleOf(py)}\n${error.message}`)
-      })
-      if (result === undefined) throw new Error(`At ${name} = ${titleOf(py)}\nBoth sides raised`)
+      try {
+        await check(assigned ? `${py}\n${assigned}` : py, keep, { ...options, session: title })
+        if (result === undefined) throw new Error('Both sides raised')
+      } catch (error) {
+        failures.push(`At ${py}\n${error.message}`)
+      }
       return result
-    })
+    }
+    await write(step)
+    if (failures.length > 0) throw new Error(failures.join('\n\n'))
   })
 }
