@@ -1,0 +1,73 @@
+// Runs one chain in pandas and in each of our modes.
+import pd, { np } from '../../src/index.ts'
+import { tuning } from '../../src/plan/tuning.ts'
+import { differences } from '../harness/compare.ts'
+import { outcomeOf } from '../harness/describe.ts'
+import { askPandas } from '../harness/oracle.ts'
+import { programOf, stepsOf } from './chain.ts'
+import { excuseFor, LATE_ERROR } from './deliberate.ts'
+import { fixtureOf, fixtureText } from './frames.ts'
+
+export const MODES = {
+  default: {},
+  unoptimised: { optimise: false },
+  'tiny blocks': { optimise: false, settings: { max_block_size: 2, max_threads: 4 } },
+}
+
+async function inMode(mode, run) {
+  const before = { ...tuning }
+  Object.assign(tuning, MODES[mode])
+  try {
+    return await outcomeOf(run)
+  } finally {
+    Object.assign(tuning, before)
+  }
+}
+
+async function compare(steps, fixture, modes) {
+  const { py, ts } = programOf(steps)
+  const run = new Function('pd', 'np', 'df', ts)
+  // pandas works while we do.
+  const asked = askPandas(py, { setup: 'df = source.copy()', session: 'fuzz' })
+  const outcomes = []
+  for (const mode of modes) outcomes.push([mode, await inMode(mode, () => run(pd, np, fixture.make()))])
+  const expected = await asked
+  let excuse
+  for (const [mode, actual] of outcomes) {
+    const found = differences(expected, actual)
+    if (found.length === 0) continue
+    excuse = excuseFor(found, { expected, actual, py })
+    if (!excuse) return { steps, expected, fault: { mode, found, actual } }
+  }
+  return { steps, expected, excuse }
+}
+
+/** Gives the steps, pandas' outcome, and a `fault` or an `excuse` if we differ. The steps end where the difference starts. */
+export async function judge(recipe, modes = Object.keys(MODES)) {
+  const fixture = fixtureOf(fixtureText(recipe.table))
+  await askPandas('None', { setup: `source = ${fixture.py}`, session: 'fuzz' })
+  let steps = []
+  // If the frame cannot even be made, the chain of no steps reports it.
+  const made = await outcomeOf(() => fixture.make().dtypes.length)
+  if (!made.error) steps = stepsOf(recipe, fixture.make())
+  const whole = await compare(steps, fixture, modes)
+  if (!whole.fault) return whole
+  for (let count = 0; count < steps.length; count++) {
+    const start = await compare(steps.slice(0, count), fixture, [whole.fault.mode])
+    if (start.fault || start.excuse) return start
+    if (start.expected.error) return { ...start, excuse: LATE_ERROR }
+  }
+  return whole
+}
+
+/** What sort of difference it is, without its particulars. */
+export function kindOf({ expected, fault: { mode, found, actual } }) {
+  const what =
+    expected.error || actual.error
+      ? `pandas ${expected.error ?? 'works'}, ours ${actual.error ?? 'works'}`
+      : found[0]
+          .split(':')[0]
+          .replace(/\[\d+\]|result/g, '')
+          .replace(/\.(int|float|object)$/, '')
+  return mode === 'default' ? what : `${what} (${mode})`
+}
