@@ -87,4 +87,15 @@ journey('a data-quality audit of a film catalogue', async (step) => {
   const fixed = await step('fixed = numbers.replace(0, np.nan)', () => numbers.replace(0, Number.NaN))
   await step('numbers.compare(fixed)', () => numbers.compare(fixed))
   await step('fixed.equals(numbers)', () => fixed.equals(numbers))
+  await step("(df['Title'].str.strip() != df['Title']).sum()", () => df.Title.str.strip().ne(df.Title).sum())
+  await step('df.count(axis=1).describe()', () => df.count({ axis: 1 }).describe())
+  await step('df.apply(lambda s: s.nunique() / len(s))', () => df.apply((s) => s.nunique() / s.length))
+  await step('df.head(3).T', () => df.head(3).T)
+  await step('df.mode().iloc[0]', () => df.mode().iloc(0))
+  await step("df.groupby('MPAA Rating', dropna=False)['IMDB Rating'].agg(['size', 'count'])", () =>
+    df.groupby('MPAA Rating', { dropna: false })['IMDB Rating'].agg(['size', 'count']),
+  )
+  await step("df.select_dtypes(exclude='number').columns.difference(['Title'])", () =>
+    df.select_dtypes({ exclude: 'number' }).columns.difference(['Title']),
+  )
 })

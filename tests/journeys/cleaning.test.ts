@@ -117,4 +117,35 @@ journey('cleaning an export of wildlife strikes', async (step) => {
   )
   await step('clean.convert_dtypes().dtypes', () => clean.convert_dtypes().dtypes)
   await step('clean.head(20).to_csv(index=False)', () => clean.head(20).to_csv({ index: false }))
+  await step(
+    "clean.groupby('carrier')['damage'].agg(lambda x: x.mode().iloc[0])",
+    () => clean.groupby('carrier').damage.agg((x) => x.mode().iloc(0)),
+    { fallbacks: 1 },
+  )
+  await step(
+    "clean['wildlife_size'].cat.add_categories('Unknown').fillna('Unknown').cat.rename_categories({'Large': 'Big'}).value_counts()",
+    () =>
+      clean.wildlife_size.cat
+        .add_categories('Unknown')
+        .fillna('Unknown')
+        .cat.rename_categories({ Large: 'Big' })
+        .value_counts(),
+  )
+  await step("clean.loc[clean['cost_total'] > 0, ['damage', 'carrier']].apply(lambda s: s.str.upper())", () =>
+    clean.loc(clean.cost_total.gt(0), ['damage', 'carrier']).apply((s) => s.str.upper()),
+  )
+  await step(
+    "clean.replace({'time_of_day': {'Dawn': 'Twilight', 'Dusk': 'Twilight'}}).groupby('time_of_day').first()",
+    () =>
+      clean
+        .replace({ time_of_day: { Dawn: 'Twilight', Dusk: 'Twilight' } })
+        .groupby('time_of_day')
+        .first(),
+  )
+  await step('clean.iloc[0]', () => clean.iloc(0))
+  await step(
+    "clean[['flight_date', 'speed', 'wildlife_size']].head(3).to_json(orient='records', date_format='iso')",
+    () =>
+      clean.get(['flight_date', 'speed', 'wildlife_size']).head(3).to_json({ orient: 'records', date_format: 'iso' }),
+  )
 })

@@ -12,11 +12,9 @@ journey('cohorts and retention of film directors', async (step) => {
   const df = await step(
     "df = movies.dropna(subset=['Director']).rename(columns={'Director': 'who', 'Release Date': 'date', 'Worldwide Gross': 'revenue', 'Major Genre': 'genre'})",
     () =>
-      movies
-        .dropna({ subset: ['Director'] })
-        .rename({
-          columns: { Director: 'who', 'Release Date': 'date', 'Worldwide Gross': 'revenue', 'Major Genre': 'genre' },
-        }),
+      movies.dropna({ subset: ['Director'] }).rename({
+        columns: { Director: 'who', 'Release Date': 'date', 'Worldwide Gross': 'revenue', 'Major Genre': 'genre' },
+      }),
   )
   await step("df['date'] = pd.to_datetime(df['date'], format='%b %d %Y')", () => {
     df.date = pd.to_datetime(df.date, { format: '%b %d %Y' })
@@ -117,4 +115,29 @@ journey('cohorts and retention of film directors', async (step) => {
   await step("orders.groupby(orders['date'].dt.to_period('Q'))['who'].nunique().to_timestamp()", () =>
     orders.groupby(orders.date.dt.to_period('Q')).who.nunique().to_timestamp(),
   )
+  await step("(orders['period'] - orders['cohort']).head()", () => orders.period.sub(orders.cohort).head())
+  await step(
+    "orders.groupby('cohort')['revenue'].sum().reindex(pd.period_range('1993', '1997', freq='Y'), fill_value=0)",
+    () =>
+      orders
+        .groupby('cohort')
+        .revenue.sum()
+        .reindex(pd.period_range('1993', '1997', { freq: 'Y' }), { fill_value: 0 }),
+  )
+  await step(
+    "orders[orders['cohort'] == '1999']['period'].dt.end_time",
+    () => orders[orders.cohort.eq('1999')].period.dt.end_time,
+  )
+  await step("orders['date'] - pd.to_timedelta(orders['date'].dt.weekday, unit='D')", () =>
+    orders.date.sub(pd.to_timedelta(orders.date.dt.weekday, { unit: 'D' })),
+  )
+  await step(
+    "(orders['date'] + pd.offsets.MonthEnd(0)).dt.to_period('W').dt.start_time",
+    () => orders.date.add(pd.offsets.MonthEnd(0)).dt.to_period('W').dt.start_time,
+  )
+  await step("rfm['r'].astype(int) + rfm['f'].astype(int)", () => rfm.r.astype('int64').add(rfm.f.astype('int64')))
+  await step("rfm.pivot_table(index='r', columns='f', values='monetary', aggfunc='mean')", () =>
+    rfm.pivot_table({ index: 'r', columns: 'f', values: 'monetary', aggfunc: 'mean' }),
+  )
+  await step("orders.groupby('who')['genre'].unique().head(10)", () => orders.groupby('who').genre.unique().head(10))
 })

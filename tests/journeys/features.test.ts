@@ -118,4 +118,24 @@ journey('features for a model of fuel use', async (step) => {
     pd.cut(cars.acceleration, 4).value_counts().sort_index(),
   )
   await step('train.head(3).to_numpy()', () => train.head(3).to_numpy())
+  await step("pd.factorize(cars['make'])[1]", () => pd.factorize(cars.make)[1])
+  await step("cars.groupby(['origin', 'decade']).ngroup()", () => cars.groupby(['origin', 'decade']).ngroup())
+  await step("pd.get_dummies(pd.qcut(cars['weight'], 3), prefix='weight')", () =>
+    pd.get_dummies(pd.qcut(cars.weight, 3), { prefix: 'weight' }),
+  )
+  await step(
+    "cars.apply(lambda row: row['horsepower'] / row['cylinders'], axis=1)",
+    () => cars.apply((row) => row.horsepower / row.cylinders, { axis: 1 }),
+    { fallbacks: 1 },
+  )
+  await step("pd.cut(cars['weight'], 3).cat.categories", () => pd.cut(cars.weight, 3).cat.categories)
+  await step(
+    "cars.groupby('origin')[['mpg', 'weight']].transform(lambda x: (x - x.mean()) / x.std())",
+    () =>
+      cars
+        .groupby('origin')
+        .get(['mpg', 'weight'])
+        .transform((x) => x.sub(x.mean()).div(x.std())),
+    { fallbacks: 2 },
+  )
 })
