@@ -103,4 +103,18 @@ journey('weather by season', async (step) => {
   await step("df.groupby(df.index.month_name(), sort=False)['temp_min'].min()", () =>
     df.groupby(df.index.month_name(), { sort: false }).temp_min.min(),
   )
+  await step(
+    "df.loc[df.index.month.isin([12, 1, 2]) & (df['temp_min'] < 0)].shape",
+    () => df.loc(df.temp_min.lt(0).and(df.index.month.isin([12, 1, 2]))).shape,
+  )
+  await step("df['temp'].resample('ME').transform('mean')", () => df.temp.resample('ME').transform('mean'))
+  await step("df['weather'].resample('YE').nunique()", () => df.weather.resample('YE').nunique())
+  await step("df['temp'].expanding(30).quantile(0.9).tail()", () => df.temp.expanding(30).quantile(0.9).tail())
+  await step("df['precipitation'].resample('10D', label='right', closed='right').sum()", () =>
+    df.precipitation.resample('10D', { label: 'right', closed: 'right' }).sum(),
+  )
+  await step("df['temp'].resample('SMS').mean().head()", () => df.temp.resample('SMS').mean().head())
+  await step("df[df['wet']]['temp'].asfreq('D', method='ffill')", () =>
+    df[df.wet].temp.asfreq('D', { method: 'ffill' }),
+  )
 })
