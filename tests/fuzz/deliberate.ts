@@ -35,6 +35,14 @@ export const DELIBERATE = {
     reason: "The sign of a zero depends on pandas' inner float routines.",
     applies: (difference) => printsAlike(difference, /-(?=0\.0+(?!\d))/g),
   },
+  'tuples in cells': {
+    reason: 'A tuple is an array, and so prints as a list.',
+    applies: (difference, { py }) => py.includes('idxmax') && printsAlike(difference, /[()[\]]/g),
+  },
+  'assigning to a column named index': {
+    reason: "JavaScript cannot tell df['index'] = s from df.index = s.",
+    applies: (_, { py }) => /(\bdf|\bd\d+)\["index"\] = |del \w+\["index"\]/.test(py),
+  },
   RangeIndex: {
     reason: 'Whether evenly spaced labels are a RangeIndex depends on data, and changes only how the Index prints.',
     applies: (difference) => /^\S*\.printed:.*RangeIndex\(/s.test(difference),

@@ -11,7 +11,7 @@ import { fixtureOf, fixtureText } from './frames.ts'
 export const MODES = {
   default: {},
   unoptimised: { optimise: false },
-  'tiny blocks': { optimise: false, settings: { max_block_size: 2, max_threads: 4 } },
+  'tiny blocks': { settings: { max_block_size: 2, max_threads: 4 } },
 }
 
 async function inMode(mode, run) {

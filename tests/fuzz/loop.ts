@@ -6,7 +6,8 @@ import { judge, kindOf } from './judge.ts'
 import { shrink } from './shrink.ts'
 import { LOOKS, PARTS, STEPS } from './steps.ts'
 
-const methodsIn = (code) => Array.from(code.matchAll(/\.([a-zA-Z_]\w*)/g), ([, name]) => name)
+const methodsIn = (code) =>
+  Array.from(code.replace(/"(\\.|[^"\\])*"/g, '').matchAll(/\.([a-zA-Z_]\w*)/g), ([, name]) => name)
 const spelledOut = (line) => line.replace(/\.<<(.*?)>>/g, (_, options) => `.${options.replaceAll('|', ' .')}`)
 const METHODS = new Set([...STEPS, ...LOOKS, ...Object.values(PARTS).flat()].map(spelledOut).flatMap(methodsIn))
 
@@ -21,13 +22,20 @@ function asMirrorTest({ recipe, verdict }) {
 }
 
 /** Chain `i` of a run has the seed `seed + i`, so one chain can be run again by itself. */
-export async function fuzz({ seed, runs, keepGoing = false, seconds = Infinity, onFault = (_text) => {} }) {
+export async function fuzz({
+  seed,
+  runs,
+  keepGoing = false,
+  seconds = Infinity,
+  modes = undefined,
+  onFault = (_text) => {},
+}) {
   const tally = { chains: 0, errors: 0, empty: 0, failed: 0, faults: [], excused: {}, reached: new Set() }
   const known = new Set()
   const deadline = Date.now() + seconds * 1000
   for (let i = 0; i < runs && Date.now() < deadline; i++) {
     const [recipe] = fc.sample(recipes, { seed: seed + i, numRuns: 1 })
-    const verdict = await judge(recipe)
+    const verdict = await judge(recipe, modes)
     const { steps, expected, excuse, fault } = verdict
     tally.chains++
     if (expected.error) tally.errors++

@@ -1,6 +1,7 @@
-// npm run fuzz -- [--seed N] [--runs K] [--seconds S] [--keep-going]
+// npm run fuzz -- [--seed N] [--runs K] [--seconds S] [--mode NAME]... [--keep-going]
 import { parseArgs } from 'node:util'
 import { stopPandas } from '../harness/oracle.ts'
+import { MODES } from './judge.ts'
 import { fuzz, summary } from './loop.ts'
 
 const { values } = parseArgs({
@@ -8,17 +9,19 @@ const { values } = parseArgs({
     seed: { type: 'string', default: String(Math.floor(Math.random() * 1e9)) },
     runs: { type: 'string', default: '200' },
     seconds: { type: 'string', default: 'Infinity' },
+    mode: { type: 'string', multiple: true, default: Object.keys(MODES) },
     'keep-going': { type: 'boolean', default: false },
   },
 })
 const [seed, runs, seconds] = [values.seed, values.runs, values.seconds].map(Number)
 if (!Number.isInteger(seed) || !(runs > 0) || !(seconds > 0))
   throw new Error('--seed, --runs and --seconds take numbers')
+if (!values.mode.every((mode) => mode in MODES)) throw new Error(`--mode is one of ${Object.keys(MODES).join(', ')}`)
 
 console.log(`Seeds from ${seed}`)
 try {
   const onFault = (text) => console.log(`${text}\n`)
-  const tally = await fuzz({ seed, runs, seconds, keepGoing: values['keep-going'], onFault })
+  const tally = await fuzz({ seed, runs, seconds, modes: values.mode, keepGoing: values['keep-going'], onFault })
   console.log(summary(tally))
   process.exitCode = tally.failed > 0 ? 1 : 0
 } finally {
