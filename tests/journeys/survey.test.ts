@@ -93,4 +93,10 @@ journey('crosstabs of a field survey', async (step) => {
   await step("df.groupby('sex')[['mass']].agg(['min', 'max']).reset_index()", () =>
     df.groupby('sex').get(['mass']).agg(['min', 'max']).reset_index(),
   )
+  await step("df.pivot_table(index='island', columns='build', values='beak', aggfunc='median', margins=True)", () =>
+    df.pivot_table({ index: 'island', columns: 'build', values: 'beak', aggfunc: 'median', margins: true }),
+  )
+  await step("pd.crosstab(df['species'], df['build'], normalize='index').cumsum(axis=1)", () =>
+    pd.crosstab(df.species, df.build, { normalize: 'index' }).cumsum({ axis: 1 }),
+  )
 })

@@ -117,4 +117,16 @@ journey('weather by season', async (step) => {
   await step("df[df['wet']]['temp'].asfreq('D', method='ffill')", () =>
     df[df.wet].temp.asfreq('D', { method: 'ffill' }),
   )
+  await step(
+    "df['temp'].rolling(7).apply(lambda x: x.max() - x.min()).tail()",
+    () =>
+      df.temp
+        .rolling(7)
+        .apply((x) => x.max() - x.min())
+        .tail(),
+    { fallbacks: 1 },
+  )
+  await step("pd.read_csv('node_modules/vega-datasets/data/seattle-weather.csv').iloc[5:7]", () =>
+    pd.read_csv('node_modules/vega-datasets/data/seattle-weather.csv').iloc(pd.slice(5, 7)),
+  )
 })
