@@ -223,6 +223,8 @@ class Compiler {
     const needed = [...new Set([...leaves, ...leavesOf(order.map((key) => key.expr))])]
     const below = this.#resolve(input, needed)
     const select = this.#ordered(below.limit ? this.#nest(below, needed) : below, order, needed)
+    // With no WHERE in between, the engine moves an OFFSET under the function that counts the rows.
+    if (offset > 0 && select.arrival && select.where.length === 0) select.where.push(`${select.arrival.rowId} >= 0`)
     select.limit = `LIMIT ${limit ?? UNLIMITED}${offset > 0 ? ` OFFSET ${offset}` : ''}`
     return select
   }

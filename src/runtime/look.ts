@@ -16,6 +16,7 @@ import { inSourceOrder, numberingOf, sameRows } from '../plan/window.ts'
 import { ArrowVector } from './arrow.ts'
 import { emit } from './events.ts'
 import { acquire, execute, explained, performOn } from './execute.ts'
+import { vectorIn } from './held.ts'
 import { type AsyncOptions, inBackground, runLater, type Task } from './task.ts'
 
 /** Columns of equal length. */
@@ -95,10 +96,7 @@ export function held(rows: Rows, exprs: readonly Expr[]): Batch | undefined {
     ?.find((old) => sameRows(old, rows) && outputs.every((expr) => old.columns.has(expr)))
   if (fetched) return assemble(fetched, exprs)
   if (relation.kind === 'values' && inSourceOrder(rows)) {
-    const vectors = outputs.map((expr) => {
-      if (expr.kind !== 'column') return undefined
-      return expr.origin.from === 'position' ? relation.vectors[expr.origin.position] : rangeVector(0, relation.length)
-    })
+    const vectors = outputs.map((expr) => vectorIn(relation, expr))
     if (vectors.every((vector) => vector !== undefined))
       return assemble(paired(rows, outputs, { vectors, length: relation.length }), exprs)
   }

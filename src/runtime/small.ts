@@ -1,11 +1,10 @@
 // The commonest aggregates of small columns that are already in memory. A callback over many groups cannot pay for a query each.
+
 import type { AggregateName } from '../plan/functions/aggregates.ts'
 import type { Expr, Rows } from '../plan/nodes.ts'
 import type { Scalar } from '../plan/value.ts'
+import { SMALL } from './held.ts'
 import { held } from './look.ts'
-
-/** Above this, the engine is faster. */
-export const SMALL = 20_000
 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)
 const mean = (values: readonly number[]): number => sum(values) / values.length

@@ -1,9 +1,12 @@
 // Our results, in the form that oracle.py gives pandas' results.
+import { deepStrictEqual } from 'node:assert'
 import { frameOf, isHandle, kindOf } from '../../src/frame/core/handle.ts'
 import { headerLevels } from '../../src/frame/core/labels.ts'
 import { exprsOf } from '../../src/plan/frame.ts'
+import { formOf } from '../../src/plan/functions/forms.ts'
 import { scalarsOf, vectorOf } from '../../src/plan/infer.ts'
 import { isInteger, isMissingValue, isPlainObject } from '../../src/plan/scalars.ts'
+import { tuning } from '../../src/plan/tuning.ts'
 import { Float } from '../../src/plan/value.ts'
 import { ArrowVector } from '../../src/runtime/arrow.ts'
 import { fetch } from '../../src/runtime/look.ts'
@@ -40,6 +43,20 @@ function checkStorage(vector, expr) {
   if (actual !== dtype.storage && !isBoolByte) throw new Error(`A ${dtype.id} column came from the engine as ${actual}`)
 }
 
+/** What was computed in JavaScript must be what the engine computes. */
+function checkAgainstEngine(rows, exprs, vectors) {
+  if (!exprs.some((expr, i) => formOf(expr) && !(vectors[i] instanceof ArrowVector))) return
+  const { optimise } = tuning
+  tuning.optimise = false
+  try {
+    const computed = fetch(rows, exprs).vectors
+    for (const [i, expr] of exprs.entries()) checkStorage(computed[i], expr)
+    deepStrictEqual(vectors.map(scalarsOf), computed.map(scalarsOf))
+  } finally {
+    tuning.optimise = optimise
+  }
+}
+
 function column(vector) {
   const { dtype } = vector
   const described = { dtype: dtype.name, values: scalarsOf(vector).map((value) => cell(value, true)) }
@@ -54,6 +71,7 @@ function describeHandle(handle) {
   const kind = kindOf(handle)
   const fields = kind === 'Index' ? frame.columns : [...frame.index, ...frame.columns]
   const { vectors } = fetch(frame.rows, exprsOf(fields))
+  checkAgainstEngine(frame.rows, exprsOf(fields), vectors)
   const filled = fields.map(({ label, expr }, i) => {
     checkStorage(vectors[i], expr)
     return { label, vector: vectors[i] }

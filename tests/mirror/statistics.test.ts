@@ -49,9 +49,7 @@ each("df.f.agg(['mean', 'size'])", ({ df }) => df.f.agg(['mean', 'size']))
 each("df.nlargest(3, 'f')", ({ df }) => df.nlargest(3, 'f'))
 each("df.nsmallest(2, ['b', 'i'])", ({ df }) => df.nsmallest(2, ['b', 'i']))
 each("df.i.nlargest(3, keep='all')", ({ df }) => df.i.nlargest(3, { keep: 'all' }))
-each("df.i.nsmallest(4, keep='last')", ({ df }) => df.i.nsmallest(4, { keep: 'last' }), {
-  gaps: { 'all missing': 'pandas ignores keep when it takes every row' },
-})
+each("df.i.nsmallest(4, keep='last')", ({ df }) => df.i.nsmallest(4, { keep: 'last' }))
 each('df.i.apply(lambda v: v * 2 + 1)', ({ df }) => df.i.apply((v) => v * 2 + 1), { fallbacks: 1 })
 each(
   'df.apply(lambda row: row.i + 1 if row.b else 0.5, axis=1)',

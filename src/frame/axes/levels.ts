@@ -1,6 +1,7 @@
 // Moving labels between the index and the columns, and rearranging levels.
 
 import { AssertionError, ValueError } from '../../plan/errors.ts'
+import { derive } from '../../plan/expr.ts'
 import {
   defaultIndex,
   exprsOf,
@@ -16,7 +17,8 @@ import { toScalar } from '../../plan/infer.ts'
 import { isTuple, labelText, sameScalar } from '../../plan/scalars.ts'
 import { fetch } from '../../runtime/look.ts'
 import { withHeader, withIndex } from '../basics/attributes.ts'
-import { hasUniqueIndex } from '../core/align.ts'
+import { inferred } from '../basics/inference.ts'
+import { hasUniqueIndex, probeOf } from '../core/align.ts'
 import { type Args, axisNumber, isListLike, named, refuse, required } from '../core/args.ts'
 import {
   EVERY_KIND,
@@ -110,7 +112,10 @@ export function resetIndex(frame: Frame, options: ResetOptions = {}): Frame {
   for (const i of moved.toReversed()) {
     if (!allow_duplicates && columns.some(({ label }) => sameScalar(label, padded(labels[i]))))
       throw new ValueError(`cannot insert ${labelText(labels[i])}, already exists`)
-    columns.unshift({ label: padded(labels[i]), expr: frame.index[i].expr })
+    columns.unshift({
+      label: padded(labels[i]),
+      expr: derive(frame.index[i].expr, (expr) => inferred(expr, probeOf(frame), false)),
+    })
   }
   return withColumns(result, columns)
 }

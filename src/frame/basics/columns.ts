@@ -24,6 +24,7 @@ import {
   spelledLabel,
   toLabels,
 } from '../core/labels.ts'
+import { Slice } from '../core/rows.ts'
 import { DELETE_ITEM, GET_ITEM, HAS_ITEM, SET_ITEM } from '../core/traps.ts'
 import type { Cell, DataFrame, Dict, Index, Key, Series, Value } from '../core/types.ts'
 import { columnValue, Series as makeSeries } from './construct.ts'
@@ -194,6 +195,7 @@ class ColumnMethods {
 abstract class Brackets {
   [GET_ITEM](this: Cell, key: unknown): unknown {
     const frame = frameOf(this)
+    if (key instanceof Slice) return key.isPositional ? this.iloc(key) : this.loc(key)
     if (typeof key !== 'string')
       return !isMaskLike(key) ? this.get(key) : isDataFrame(key) ? this.where(key) : this.loc(key)
     const label = labelFor(frame, key)

@@ -14,7 +14,7 @@ import { EVERY_KIND, frameOf, install, like, NDFRAME } from '../core/handle.ts'
 import type { Mapped } from '../core/types.ts'
 
 /** The plain dtype that an `object` column's values all have, or the column as it is. */
-function inferred(expr: Expr, probe: Probe, keepsGaps: boolean): Expr {
+export function inferred(expr: Expr, probe: Probe, keepsGaps: boolean): Expr {
   const { dtype } = expr
   if (!isObject(dtype) || (dtype.na === '<NA>' && dtype.kind !== 'str' && !keepsGaps && probe(isMissing(expr))))
     return expr

@@ -17,7 +17,7 @@ import type { Scalar } from '../../plan/value.ts'
 import { type Args, axisNumber, named, oneOf, refuse, required, unsupported, wholeNumber } from '../core/args.ts'
 import { frameOf, install, isDataFrame, isIndex, kindOf, like, NDFRAME, wrapIndex, wrapSeries } from '../core/handle.ts'
 import { positional, sortKeys, toColumn, toScalars } from '../core/inputs.ts'
-import { columnOrLevel, levelNumbers, pickColumns, toLabels } from '../core/labels.ts'
+import { columnOrLevel, levelNumbers, pickColumns, sortValue, toLabels } from '../core/labels.ts'
 import { slicePositions } from '../core/rows.ts'
 import type { Axis, Cell, Inplace, Key, Keys } from '../core/types.ts'
 import { columnIndex } from './attributes.ts'
@@ -143,7 +143,11 @@ class Sorting {
         this,
         sortColumns(
           frame,
-          fields.map((field) => toScalars(key ? key(asIndex(field)) : asIndex(field))),
+          fields.map((field) =>
+            key
+              ? toScalars(key(asIndex(field)))
+              : toScalars(asIndex(field)).map((label) => sortValue(label, field.expr.dtype)),
+          ),
           options,
         ),
       )

@@ -33,7 +33,7 @@ import {
   wrapSeries,
 } from '../core/handle.ts'
 import { sortKeys, toScalars } from '../core/inputs.ts'
-import { indexText, labelledEntries } from '../core/labels.ts'
+import { indexText, labelList, labelledEntries } from '../core/labels.ts'
 import { sameColumnLabels } from '../core/pairs.ts'
 import type { StackColumn } from '../core/rows.ts'
 import { stackRows } from '../core/rows.ts'
@@ -149,6 +149,13 @@ const partsOf = (label: Label): readonly Label[] => (isTuple(label) ? label : [l
 
 function under(frames: readonly Frame[], keys: readonly Label[] | undefined, options: Stacking): Frame {
   if (!keys) return concatRows(frames, options)
+  const depths = [...new Set(frames.map((frame) => frame.index.length))].sort()
+  if (depths.length > 1) {
+    const advice = 'When passing keys=, all objects must have the same index nlevels.'
+    throw new ValueError(
+      `Cannot concat indices that do not have the same number of levels: got levels ${labelList(depths)}. ${advice}`,
+    )
+  }
   const outer = (i: number) => partsOf(keys[i]).map((part): Level => ({ label: null, expr: literal(part) }))
   return concatRows(
     frames.map((frame, i) => ({ ...frame, index: [...outer(i), ...frame.index] })),

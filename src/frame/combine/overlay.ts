@@ -1,8 +1,8 @@
 // Two frames cell by cell: filling one from the other, and telling them apart.
 
-import { commonDType, isObject, STR, sameDType, withMissing } from '../../plan/dtypes.ts'
+import { commonDType, isObject, STR, sameDType, withMask } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { operand } from '../../plan/expr.ts'
+import { operand, retyped } from '../../plan/expr.ts'
 import type { Field } from '../../plan/frame.ts'
 import {
   exprsOf,
@@ -14,7 +14,7 @@ import {
   withColumns,
 } from '../../plan/frame.ts'
 import { countWhere } from '../../plan/functions/aggregates.ts'
-import { cast } from '../../plan/functions/cast.ts'
+import { allowGaps, cast } from '../../plan/functions/cast.ts'
 import { identical } from '../../plan/functions/compare.ts'
 import { allOf, anyOf, isMissing, isPresent, not, orElse, TRUE } from '../../plan/functions/logic.ts'
 import { replaced } from '../../plan/functions/replace.ts'
@@ -75,18 +75,24 @@ class Overlay {
   /** Fills gaps from another frame, over the labels of both. */
   combine_first(other: DataFrame | Series): this {
     const [own, theirs] = [frameOf(this), frameOf(other)]
-    const [a, b] = linedUp(this, other)
+    // Integers cross the join in their nullable form, since floats would round large ones.
+    const exact = (frame: Frame) =>
+      like(
+        this,
+        mapColumns(frame, (expr) => (expr.dtype.na ? expr : retyped(expr, withMask(expr.dtype)))),
+      )
+    const [a, b] = linedUp(exact(own), exact(theirs))
     const result = mapColumns(a, (expr, label, i) => {
       const spare = b.columns[i].expr
-      if (expr === ABSENT || spare === ABSENT) return expr === ABSENT ? spare : expr
-      const sources = [own, theirs].map(
-        (frame) => frame.columns[isDataFrame(this) ? findColumns(frame, label)[0] : 0].expr,
+      const sources = [own, theirs].flatMap(
+        (frame) => frame.columns[isDataFrame(this) ? findColumns(frame, label)[0] : 0]?.expr ?? [],
       )
       const dtype = commonDType(sources.map((source) => source.dtype))
-      // Between them the two sides have every label, so gaps from lining up are all filled.
-      return dtype.na
-        ? orElse(cast(expr, dtype), cast(spare, dtype))
-        : cast(orElse(cast(expr, withMissing(dtype)), cast(spare, withMissing(dtype))), dtype)
+      const [first, second = first] = [expr, spare]
+        .filter((side) => side !== ABSENT)
+        .map((side) => cast(side, dtype.na ? dtype : withMask(dtype)))
+      const value = retyped(orElse(first, second), dtype)
+      return allowGaps(value, () => exists(a.rows.relation, isMissing(value)))
     })
     if (!isDataFrame(this)) return like(this, result)
     const isOwn = ({ label }: Field) => findColumns(own, label).length > 0

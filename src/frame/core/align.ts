@@ -1,8 +1,8 @@
 // Lining frames up: by their rows when they share them, otherwise by label or by position.
 
-import { commonDType, holdsNumbers, INT64, promote, sameDType } from '../../plan/dtypes.ts'
+import { commonDType, holdsNumbers, INT64, promote, sameDType, withMissing } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { derive, lookup, sameExpr, sameExprs, sql } from '../../plan/expr.ts'
+import { derive, literal, lookup, sameExpr, sameExprs, sql } from '../../plan/expr.ts'
 import { exprsOf, type Frame, type Level, labelsOf, mapColumns, matched } from '../../plan/frame.ts'
 import { rowCount } from '../../plan/functions/aggregates.ts'
 import { allowGaps, cast, converted, decoded } from '../../plan/functions/cast.ts'
@@ -38,7 +38,7 @@ export function castKeepingNulls(expr: Expr, to: DType): Expr {
 }
 
 /** Two keys in one dtype, ready to be joined on. */
-export function keyPair(left: Expr, right: Expr): readonly [Expr, Expr] {
+export function keyPair(left: Expr, right: Expr, boolsCount = true): readonly [Expr, Expr] {
   if (sameDType(left.dtype, right.dtype)) return [asKey(left), asKey(right)]
   const [x, y] = [decoded(left), decoded(right)]
   const [a, b] = [x.dtype, y.dtype]
@@ -49,12 +49,16 @@ export function keyPair(left: Expr, right: Expr): readonly [Expr, Expr] {
     a.kind !== 'typed'
   )
     return [asKey(x), asKey(y)]
-  const dtype = holdsNumbers(a) && holdsNumbers(b) ? promote(a, b) : commonDType([a, b])
+  // As labels, booleans never equal numbers.
+  const dtype =
+    holdsNumbers(a) && holdsNumbers(b) && (boolsCount || (a.kind === 'bool') === (b.kind === 'bool'))
+      ? promote(a, b)
+      : commonDType([a, b])
   return [asKey(castKeepingNulls(x, dtype)), asKey(castKeepingNulls(y, dtype))]
 }
 
 export function keyPairs(left: readonly Expr[], right: readonly Expr[]): KeyPairs {
-  return left.map((expr, i) => keyPair(expr, right[i]))
+  return left.map((expr, i) => keyPair(expr, right[i], false))
 }
 
 /** Tells from the plan alone that no two rows agree on all of `exprs`. */
@@ -132,13 +136,12 @@ export function linked(rows: Rows, link: Link, exprs: readonly Expr[]): Expr[] {
 }
 
 /** The levels of `target` that the levels of `other` stand for: all of them in order, or some of them by name. */
-function matchingLevels(target: Frame, other: Frame): readonly Level[] {
+function matchingLevels(target: Frame, other: Frame): readonly Level[] | undefined {
   const byName = other.index.map(({ label }) =>
     target.index.find((level) => label !== null && sameScalar(level.label, label)),
   )
   if (target.index.length > 1 && byName.every((level) => level !== undefined)) return byName
-  if (target.index.length === other.index.length) return target.index
-  throw new ValueError('cannot join with no overlapping index names')
+  return target.index.length === other.index.length ? target.index : undefined
 }
 
 /** The conditions that pick `subset` from `whole`, when plain filters are all that lies between. */
@@ -161,7 +164,12 @@ export function reindexedLike(target: Frame, other: Frame): Frame {
   const exprs = exprsOf(other.columns)
   if (sharesRows(target, other)) return onTarget(exprs)
   if (!hasUniqueIndex(other)) {
-    if (!indexesEqual(target, other)) throw new ValueError('cannot reindex on an axis with duplicate labels')
+    if (!indexesEqual(target, other))
+      throw new ValueError(
+        other.index.length > 1
+          ? 'cannot handle a non-unique multi-index!'
+          : 'cannot reindex on an axis with duplicate labels',
+      )
     return onTarget(byPosition(target.rows, other.rows, exprs))
   }
   if (sameLabels(target, other)) {
@@ -178,10 +186,9 @@ export function reindexedLike(target: Frame, other: Frame): Frame {
       )
     }
   }
-  const link = {
-    table: other.rows.relation,
-    on: keyPairs(exprsOf(matchingLevels(target, other)), exprsOf(other.index)),
-  }
+  const levels = matchingLevels(target, other)
+  if (!levels) return onTarget(exprs.map((expr) => derive(expr, ({ dtype }) => literal(null, withMissing(dtype)))))
+  const link = { table: other.rows.relation, on: keyPairs(exprsOf(levels), exprsOf(other.index)) }
   return onTarget(linked(target.rows, link, exprs))
 }
 
@@ -216,8 +223,11 @@ export function aligned(
   sort = how === 'outer',
 ): [Frame, Frame] {
   if (sharesRows(a, b)) return [a, { ...b, rows: a.rows, index: a.index }]
-  if (a.index.length !== b.index.length)
-    return a.index.length > b.index.length ? [a, reindexedLike(a, b)] : [reindexedLike(b, a), b]
+  if (a.index.length < b.index.length) return aligned(b, a, how, sort).reverse() as [Frame, Frame]
+  if (a.index.length > b.index.length) {
+    if (!matchingLevels(a, b)) throw new ValueError('cannot join with no overlapping index names')
+    return [a, reindexedLike(a, b)]
+  }
   // Sorting the union of rising labels changes nothing when they are equal, so there is no need to ask.
   const joinIsSame = sort && !a.index[0].freq && surelyIncreasing(a) && surelyIncreasing(b)
   if (countAlike(a, b) || (!joinIsSame && indexesEqual(a, b))) {

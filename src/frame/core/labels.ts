@@ -1,9 +1,11 @@
 // Column labels and level names, which live in memory and never reach SQL.
+
 import { INT64, isObject, MIXED } from '../../plan/dtypes.ts'
 import { IndexError, KeyError, ValueError } from '../../plan/errors.ts'
 import { type Field, type Filled, type Frame, type Header, type Label, type Level, labelsOf } from '../../plan/frame.ts'
 import { fits, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
 import { isInteger, isTuple, keyOf, labelRepr, labelText, repr, sameScalar } from '../../plan/scalars.ts'
+import { codeOf } from '../../plan/storage.ts'
 import type { DType, Scalar, Vector } from '../../plan/value.ts'
 import { entriesOf, isListLike } from './args.ts'
 import type { Dict } from './types.ts'
@@ -192,4 +194,9 @@ export function columnPositions(frame: Frame, labels: readonly Label[]): number[
   const absent = labels.filter((_, i) => found[i].length === 0)
   if (absent.length > 0) throw notInAxis(labels, absent, 'columns')
   return found.flat()
+}
+
+/** What a label sorts by: its place among the categories, if it has any. */
+export function sortValue(label: Label, dtype: DType | undefined): Label {
+  return dtype?.kind === 'category' && label !== null ? (codeOf(dtype, label) ?? label) : label
 }

@@ -1,4 +1,5 @@
 // Lining up the columns of two frames, which needs no query.
+
 import { FLOAT64 } from '../../plan/dtypes.ts'
 import { literal, operand } from '../../plan/expr.ts'
 import { exprsOf, type Field, type Frame, type Label, labelsOf, withColumns } from '../../plan/frame.ts'
@@ -8,7 +9,7 @@ import type { Scalar } from '../../plan/value.ts'
 import { fetch } from '../../runtime/look.ts'
 import { reindexedLike } from './align.ts'
 import { frameOf, isSeries } from './handle.ts'
-import { headerFrom, labelledEntries, labelsFrom, levelNumber, positionsByKey } from './labels.ts'
+import { headerFrom, labelledEntries, labelsFrom, levelNumber, positionsByKey, sortValue } from './labels.ts'
 import type { Dict, Series } from './types.ts'
 
 /** A column that a frame lacks. */
@@ -24,7 +25,11 @@ export function alignColumns(a: Frame, b: Frame, how: 'outer' | 'inner' | 'left'
   const candidates = labelsOf(how === 'outer' ? [...a.columns, ...b.columns] : (how === 'right' ? b : a).columns)
   let labels = [...new Map(candidates.map((label) => [keyOf(label), label])).values()]
   if (how === 'inner') labels = labels.filter((label) => tables[1].has(keyOf(label)))
-  if (how === 'outer') labels.sort(compareScalars)
+  const rank = (label: Label) =>
+    (a.header.names.length > 1 ? (label as Label[]) : [label]).map((part, level) =>
+      sortValue(part, a.header.dtypes?.[level]),
+    )
+  if (how === 'outer') labels.sort((x, y) => compareScalars(rank(x), rank(y)))
   const exprsFor = (frame: Frame, side: number, label: Label) =>
     tables[side].get(keyOf(label))?.map((i) => frame.columns[i].expr) ?? [ABSENT]
   const pairs = labels.flatMap((label) =>

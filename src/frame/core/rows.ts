@@ -21,13 +21,16 @@ import { holds } from '../../plan/functions/logic.ts'
 import { toUser, vectorOf } from '../../plan/infer.ts'
 import type { Expr, KeyPairs, Relation, Rows } from '../../plan/nodes.ts'
 import { explode, inKeyOrder, join, joinColumn, union, unionColumn } from '../../plan/relation.ts'
+import { isInteger, repr } from '../../plan/scalars.ts'
 import { selfDescribing } from '../../plan/storage.ts'
+import { offsetOfLevel } from '../../plan/time/frequency.ts'
 import type { Vector } from '../../plan/value.ts'
 import { ordinal, position } from '../../plan/window.ts'
 import { type Batch, count, countIfKnown, fetch, held } from '../../runtime/look.ts'
 import { orderIn } from './align.ts'
 import type { RowCells } from './handle.ts'
 import { headerLevels, positionsByKey } from './labels.ts'
+import { park } from './traps.ts'
 
 /** Python's `start:stop:step`. */
 export class Slice {
@@ -37,6 +40,16 @@ export class Slice {
     readonly step: number | null = null,
   ) {}
 
+  /** Lets a slice be a key in brackets. */
+  [Symbol.toPrimitive](): string {
+    return park(this, `slice(${[this.start, this.stop, this.step].map(repr).join(', ')})`)
+  }
+
+  /** In brackets, whole numbers are positions. */
+  get isPositional(): boolean {
+    return [this.start, this.stop].every((bound) => bound === null || isInteger(bound))
+  }
+
   get isAll(): boolean {
     return this.start === null && this.stop === null && (this.step ?? 1) === 1
   }
@@ -45,6 +58,12 @@ export class Slice {
 /** Python's slicing of rows. It needs no row count. */
 export function slicePositions(frame: Frame, start: number | null, stop: number | null, step = 1): Frame {
   if (step === 0) throw new ValueError('slice step cannot be zero')
+  if (step !== 1 && frame.index[0].freq) {
+    const [level] = frame.index
+    const part = slicePositions(withRows(frame, frame.rows), start, stop, step)
+    const offset = offsetOfLevel(level.freq as string)
+    return { ...part, index: [{ ...part.index[0], freq: offset.withSteps(offset.n * step).freqstr }] }
+  }
   if (step < 0) {
     const mirrored = (bound: number | null) => (bound === null ? null : -1 - bound)
     return slicePositions(withRows(frame, reversed(frame.rows)), mirrored(start), mirrored(stop), -step)

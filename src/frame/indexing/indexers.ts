@@ -155,6 +155,7 @@ abstract class SeriesBrackets {
     const state = stateOf(this)
     const position = state.row?.positions.get(key as string)
     if (position !== undefined) return state.row?.cell(position)
+    if (key instanceof Slice && key.isPositional) return getByPosition(state.frame, true, key)
     const label = spelled(state.frame, key)
     if (typeof label === 'string' && /^(true|false)$|,/.test(label) && !hasLabel(state.frame, label)) {
       refuseSlip(label, (part) => hasLabel(state.frame, spelled(state.frame, part) as Label))
@@ -166,7 +167,10 @@ abstract class SeriesBrackets {
     const frame = frameOf(this)
     const label = spelled(frame, key)
     if ((label === 'true' || label === 'false') && !hasLabel(frame, label)) refuseSlip(label, () => false)
-    repoint(this, setByLabel(frame, true, label, undefined, value))
+    repoint(
+      this,
+      (key instanceof Slice && key.isPositional ? setByPosition : setByLabel)(frame, true, label, undefined, value),
+    )
   }
 
   [DELETE_ITEM](key: string): void {

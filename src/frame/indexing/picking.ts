@@ -154,7 +154,9 @@ function extremes<Result>(handle: unknown, largest: boolean, args: Extremes): Re
   const fields = isDataFrame(handle)
     ? toLabels(required(columns, 'columns'), frame.header.names.length).map((label) => columnOf(frame, label))
     : frame.columns
-  const order = extremeKeys(frame, fields, largest, keep, !isDataFrame(handle))
+  // pandas just sorts when it takes every row.
+  const takesAll = keep === 'last' && fields.length === 1 && n >= count(frame.rows.relation)
+  const order = extremeKeys(frame, fields, largest, takesAll ? 'first' : keep, !isDataFrame(handle))
   const sorted = withRows(frame, { relation: frame.rows.relation, order })
   if (keep !== 'all') return like(handle, sliceFrame(sorted, 0, Math.max(wholeNumber(n), 0)))
   const rank = windowed(

@@ -252,7 +252,7 @@ function centred(name: 'skewPop' | 'kurtPop', floats: Expr): Expr {
 
 function shape(floats: Expr, least: number, formula: (n: Expr) => Expr): Expr {
   const n = count(floats)
-  return float`multiIf(${n} < ${least}, nan, ${ofPresent('min', floats)} = ${ofPresent('max', floats)}, 0, ${formula(n)})`
+  return float`if(${n} < ${least} OR ${ofPresent('min', floats)} = ${ofPresent('max', floats)}, nan, ${formula(n)})`
 }
 
 function truth(name: 'any' | 'all'): Row {

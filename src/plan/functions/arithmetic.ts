@@ -37,6 +37,7 @@ import { timeArithmetic } from '../time/functions.ts'
 import type { DType } from '../value.ts'
 import { allowGaps, cast, converted } from './cast.ts'
 import { isWeak, operandName } from './compare.ts'
+import { withForm } from './forms.ts'
 import { failWhen } from './guard.ts'
 import { allOf, anyOf, choose, holds, isMissing, isPresent, not, onlyWhere, type Probe } from './logic.ts'
 import { boxed, hasTag, numberIn, payload, typeNameIn } from './mixed.ts'
@@ -52,7 +53,9 @@ export function arithmetic(operator: Operator, unsettledLeft: Expr, unsettledRig
   const [a, b] = [left.dtype, right.dtype]
   if (holdsNumbers(a) && holdsNumbers(b)) {
     const result = numeric(operator, left, right, probe)
-    return isObject(a) || isObject(b) ? retyped(result, objectOf(result.dtype)) : result
+    return isObject(a) || isObject(b)
+      ? retyped(result, objectOf(result.dtype))
+      : withForm(operator, left, right, result)
   }
   if (a.kind === 'category' || b.kind === 'category')
     throw new TypeError(

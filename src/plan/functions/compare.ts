@@ -1,4 +1,5 @@
 // pandas' comparisons and boolean operators.
+
 import { BOOL, commonDType, holdsNumbers, isMasked, isObject, MASKED_BOOL, promote, sameDType } from '../dtypes.ts'
 import { constantOf, keyword, literal, operand, retyped, settle, sql, withNaN } from '../expr.ts'
 import { fits, readAs } from '../infer.ts'
@@ -6,6 +7,7 @@ import type { Expr } from '../nodes.ts'
 import { typeName } from '../scalars.ts'
 import type { DType } from '../value.ts'
 import { cast, converted, decoded, truthy } from './cast.ts'
+import { withForm } from './forms.ts'
 import { failWhen } from './guard.ts'
 import { allOf, anyOf, FALSE, holds, isMissing, isPresent, isTrue, not, onlyWhere, orElse } from './logic.ts'
 import { boxed, hasTag, numberIn, typeNameIn } from './mixed.ts'
@@ -30,7 +32,12 @@ export function compare(comparison: Comparison, unsettledLeft: Expr, unsettledRi
   const masked = isMasked(left.dtype) || isMasked(right.dtype)
   const outcome = comparePresent(comparison === 'ne' ? 'eq' : comparison, left, right, masked)
   const answer = masked ? outcome : isTrue(outcome)
-  return retyped(comparison === 'ne' ? not(answer) : answer, masked ? MASKED_BOOL : BOOL)
+  return withForm(
+    comparison,
+    left,
+    right,
+    retyped(comparison === 'ne' ? not(answer) : answer, masked ? MASKED_BOOL : BOOL),
+  )
 }
 
 /** The outcome where both values are present. Elsewhere it is NULL when `exactNulls`, and NULL or false otherwise. */

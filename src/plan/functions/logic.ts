@@ -1,6 +1,7 @@
 // Conditions and missing values, with SQL's meaning. pandas' operators are built on these.
+
 import { BOOL } from '../dtypes.ts'
-import { bare, call, joined, literal, retyped, settle, sql, withNaN } from '../expr.ts'
+import { bare, call, joined, literal, retyped, sameExpr, settle, sql, withNaN } from '../expr.ts'
 import type { Expr } from '../nodes.ts'
 
 export const TRUE = literal(true)
@@ -60,6 +61,8 @@ export const isTrue = (condition: Expr): Expr => retyped(orElse(condition, FALSE
 /** Picks between values of one storage type. A missing condition picks `otherwise`. */
 export function choose(condition: Expr, then: Expr, otherwise: Expr): Expr {
   if (condition.kind === 'literal') return condition.value ? then : retyped(otherwise, then.dtype)
+  // The engine takes this for a constant in one step and not in the next, and then fails.
+  if (then.kind === 'literal' && sameExpr(then, otherwise)) return then
   return sql(then.dtype, then.nullable || otherwise.nullable)`if(${condition}, ${then}, ${otherwise})`
 }
 

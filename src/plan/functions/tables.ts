@@ -1,4 +1,5 @@
 // Looking values up in constants. Short lists go in the SQL, long ones in a table.
+
 import { BOOL, INT64, intOf } from '../dtypes.ts'
 import { bare, literal, literalArray, lookup, retyped, sql } from '../expr.ts'
 import { matched } from '../frame.ts'
@@ -8,7 +9,7 @@ import { values as valuesTable } from '../relation.ts'
 import { asFloat, isInteger } from '../scalars.ts'
 import { toStored } from '../storage.ts'
 import { type DType, Float, type Scalar, type Stored } from '../value.ts'
-import { anyOf, asKey, FALSE, isMissing, isPresent, isTrue } from './logic.ts'
+import { anyOf, asKey, choose, FALSE, isMissing, isPresent, isTrue } from './logic.ts'
 
 const MAX_INLINE = 1000
 const INT32 = intOf(32)
@@ -64,7 +65,7 @@ export function positionIn(expr: Expr, values: readonly Scalar[]): Expr {
   }
   if (!expr.nullable) return position
   const missingAt = values.indexOf(null)
-  return sql(INT32, true)`if(${isMissing(expr)}, ${literal(missingAt < 0 ? null : missingAt, INT32)}, ${position})`
+  return choose(isMissing(expr), literal(missingAt < 0 ? null : missingAt, INT32), position)
 }
 
 /** Tells whether each value is among `values`. A missing value matches a missing one. */
