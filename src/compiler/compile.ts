@@ -19,15 +19,18 @@ import type {
   Settings,
   Slice,
   SortKey,
+  SourceField,
   Union,
   Values,
+  Window,
 } from '../plan/nodes.ts'
-import { isOptional } from '../plan/relation.ts'
+import { isOptional, slice } from '../plan/relation.ts'
 import { tuning } from '../plan/tuning.ts'
 import { direction, effectiveKeys } from '../plan/window.ts'
 import { inputsOf, leavesOf, linkKeys, topLayer } from './leaves.ts'
 import { quoteField, quoteName } from './quote.ts'
 import { bracketed, Select, subquery } from './select.ts'
+import { fieldKey, fieldOf, narrowKeyBase, thresholdKey } from './sources.ts'
 
 /** What a statement reads. */
 export type Input = Scan | Values | Kept
@@ -35,6 +38,14 @@ export type Input = Scan | Values | Kept
 export interface Compiled {
   readonly sql: string
   readonly inputs: readonly Input[]
+  /** The fields of each scan that is read to its end. */
+  readonly passes?: ReadonlyMap<Scan, readonly SourceField[]>
+}
+
+/** Fields of a scan that the engine holds in memory, by `fieldKey`, after the row id. */
+export interface Copy {
+  readonly relation: Kept
+  readonly positions: ReadonlyMap<string, number>
 }
 
 export const DATABASE = 'frames'
@@ -48,9 +59,22 @@ export interface CompileOptions {
   readonly settings?: Settings
 }
 
-export function compile(query: Query, options: CompileOptions = {}): Compiled {
-  const compiler = new Compiler()
-  return compiler.finished(compiler.statement(query, options))
+// By identity, so that a statement that was wrapped in another has no origin.
+const origins = new WeakMap<Compiled, readonly [Query, CompileOptions]>()
+
+export function compile(query: Query, options: CompileOptions = {}, copies?: ReadonlyMap<Scan, Copy>): Compiled {
+  const compiler = new Compiler(copies)
+  const compiled = compiler.finished(compiler.statement(query, options))
+  origins.set(compiled, [query, options])
+  return compiled
+}
+
+export const queryBehind = (compiled: Compiled): Query | undefined => origins.get(compiled)?.[0]
+
+/** The same statement, reading copies in place of some scans. */
+export function recompile(compiled: Compiled, copies: ReadonlyMap<Scan, Copy>): Compiled {
+  const origin = origins.get(compiled)
+  return origin ? compile(...origin, copies) : compiled
 }
 
 /** The user's SELECT with the tables that it names, and all of its columns. */
@@ -75,11 +99,17 @@ class Compiler {
   #aliases = 0
   #shared = 0
   #tables = 0
+  readonly #passes: NonNullable<Select['pass']>[] = []
+
+  constructor(private readonly copies?: ReadonlyMap<Scan, Copy>) {}
 
   finished(sql: string): Compiled {
     // Quoting escapes NUL, so it can only be a placeholder.
     const filled = sql.split('\0').map((part, i) => (i % 2 === 0 ? part : this.#rawTexts[Number(part)]))
-    return { sql: filled.join(''), inputs: [...this.#inputs] }
+    const passes = new Map<Scan, SourceField[]>()
+    for (const { scan, fields, isWhole } of this.#passes)
+      if (isWhole) passes.set(scan, [...(passes.get(scan) ?? []), ...fields])
+    return { sql: filled.join(''), inputs: [...this.#inputs], passes }
   }
 
   statement({ relation, order, outputs }: Query, { names, settings }: CompileOptions): string {
@@ -128,9 +158,23 @@ class Compiler {
     if (layer[0].kind === 'call') return this.#nest(this.#safeFor(layer, below, needed), leaves)
     if (layer[0].kind === 'lookup') return this.#lookUp(this.#nest(below, needed), layer as Lookup[])
     const select = this.#reopen(below, needed)
-    for (const leaf of layer) if (leaf.kind === 'window') select.bound.set(leaf, select.fill(leaf))
+    return this.#windows(select, layer as Window[])
+  }
+
+  /** Rows that arrive in the order of every window need no sort, and then still arrive in that order. */
+  #windows(select: Select, windows: readonly Window[]): Select {
+    const arrival = tuning.optimise ? select.arrival : undefined
+    const inOrder =
+      arrival && windows.every(({ unsorted }) => unsorted && select.render(unsorted.key) === arrival.rowId)
+    for (const window of windows) select.bound.set(window, select.fill((inOrder && window.unsorted) || window))
     select.hasWindow = true
-    select.arrival = undefined
+    if (inOrder)
+      select.settings = {
+        ...select.settings,
+        ...arrival.settings,
+        query_plan_enable_multithreading_after_window_functions: 0,
+      }
+    else select.arrival = undefined
     return select
   }
 
@@ -219,14 +263,30 @@ class Compiler {
     return select
   }
 
-  #slice({ input, order, offset, limit }: Slice, leaves: readonly Expr[]): Select {
+  #slice(relation: Slice, leaves: readonly Expr[]): Select {
+    const { input, order, offset, limit } = relation
     const needed = [...new Set([...leaves, ...leavesOf(order.map((key) => key.expr))])]
     const below = this.#resolve(input, needed)
+    const key = tuning.optimise && below.pass && !below.isClosed ? thresholdKey(relation, needed) : undefined
+    if (key) below.prewhere = this.#reachesTop(relation, key, below)
     const select = this.#ordered(below.limit ? this.#nest(below, needed) : below, order, needed)
+    if (select.pass && select.orderBy.length === 0 && !select.isClosed && limit !== undefined)
+      select.pass.isWhole = false
     // With no WHERE in between, the engine moves an OFFSET under the function that counts the rows.
     if (offset > 0 && select.arrival && select.where.length === 0) select.where.push(`${select.arrival.rowId} >= 0`)
     select.limit = `LIMIT ${limit ?? UNLIMITED}${offset > 0 ? ` OFFSET ${offset}` : ''}`
     return select
+  }
+
+  /** True for the rows whose key is as good as that of the slice's last row, and for all when that one has none. */
+  #reachesTop({ input, order, offset, limit = 0 }: Slice, key: Expr, select: Select): string {
+    const { expr, descending } = order[0]
+    const last = this.statement(
+      { relation: slice({ relation: input, order: [order[0]] }, offset + limit - 1, 1), order: [], outputs: [expr] },
+      {},
+    )
+    const threshold = `e${++this.#shared}`
+    return `isNull((${subquery(last)} AS ${threshold})) OR ifNull(${bracketed(select.render(key))} ${descending ? '>=' : '<='} ${threshold}, false)`
   }
 
   #explode(relation: Explode, leaves: readonly Expr[]): Select {
@@ -260,22 +320,32 @@ class Compiler {
   /** Numbers rows as they arrive. That is right only in a subquery under every filter, reading one stream. */
   #counted(select: Select, columns: readonly Column[]): Select {
     const outer = this.#nest(select, columns)
+    outer.pass = select.pass
     const rowId = columns.find((column) => column.origin.from === 'rowId')
     if (rowId) outer.arrival = { rowId: outer.render(rowId), settings: select.settings }
     return outer
   }
 
   #scan(relation: Scan, columns: readonly Column[]): Select {
-    this.#inputs.add(relation)
     const { source } = relation
-    const fields = new Set(columns.flatMap(({ origin }) => (origin.from === 'field' ? [origin.field] : [])))
+    const fields = new Set(columns.flatMap((column) => fieldOf(column) ?? []))
     const table = this.#tableAlias()
+    const copy = this.copies?.get(relation)
+    if (copy && [...fields].every((field) => copy.positions.has(fieldKey(field)))) {
+      this.#inputs.add(copy.relation)
+      const positionOf = (field: SourceField | undefined) => (field && copy.positions.get(fieldKey(field))) ?? 0
+      const bound = new Map(columns.map((column) => [column, `${table}.${columnName(positionOf(fieldOf(column)))}`]))
+      return this.#select(`${tableName(copy.relation)} AS ${table}`, bound)
+    }
+    this.#inputs.add(relation)
     const select = this.#select(`${this.#select('').fill(source.table([...fields]))} AS ${table}`)
     const rowId = source.rowNumber
       ? `toInt64(assumeNotNull(${table}.${source.rowNumber}))`
       : 'toInt64(rowNumberInAllBlocks())'
     this.#bindFields(select, table, columns, rowId)
     select.settings = { ...source.settings }
+    select.pass = { scan: relation, fields: [...fields], isWhole: true }
+    this.#passes.push(select.pass)
     if (source.rowNumber) select.arrival = source.inOrder && { rowId, settings: source.inOrder }
     else if (columns.some((column) => column.origin.from === 'rowId')) {
       select.settings = { ...source.settings, ...source.inOrder }
@@ -308,12 +378,16 @@ class Compiler {
     const exprs = columns.map(({ origin }) => ('expr' in origin ? origin.expr : by[0]))
     const needed = leavesOf([...by, ...exprs])
     const select = this.#reopen(this.#resolve(input, needed), needed)
+    const base = tuning.optimise && by.length === 1 ? narrowKeyBase(by[0]) : undefined
+    const narrow = base === undefined ? undefined : `toUInt16(${select.render(by[0])} - ${bracketed(String(base))})`
     const texts = exprs.map((expr) =>
       expr.kind === 'aggregate'
         ? `${expr.name}(${expr.args.map((arg) => select.render(arg)).join(', ')})`
-        : select.render(expr),
+        : narrow
+          ? `to${expr.dtype.storage}(${narrow} + ${bracketed(String(base))})`
+          : select.render(expr),
     )
-    select.groupBy = [...new Set(by.map((key) => select.render(key)))]
+    select.groupBy = narrow ? [narrow] : [...new Set(by.map((key) => select.render(key)))]
     select.arrival = undefined
     select.bound.clear()
     columns.forEach((column, i) => {

@@ -1,5 +1,5 @@
 import { settle } from '../plan/expr.ts'
-import type { Expr, Settings, Template } from '../plan/nodes.ts'
+import type { Expr, Scan, Settings, SourceField, Template } from '../plan/nodes.ts'
 import { quoteLiteral, settingsClause } from './quote.ts'
 
 const MAX_REPEATED_TEXT = 30
@@ -27,11 +27,14 @@ export function subquery(text: string): string {
 /** A SELECT whose output list is not yet written. */
 export class Select {
   readonly where: string[] = []
+  prewhere?: string
   groupBy?: string[]
   orderBy: { text: string; direction: string }[] = []
   limit?: string
   settings: Settings = {}
   hasWindow = false
+  /** The scan that this SELECT reads directly, or through its row counter. */
+  pass?: { scan: Scan; fields: readonly SourceField[]; isWhole: boolean }
   readonly #sharedAliases = new Map<string, string>()
   /** The row id by which rows already arrive, under these further settings. */
   arrival?: { rowId: string; settings: Settings }
@@ -94,6 +97,7 @@ export class Select {
     return [
       oneLine.length > 100 ? `SELECT\n  ${list.join(',\n  ')}` : `SELECT ${oneLine}`,
       `FROM ${this.from}`,
+      this.prewhere && `PREWHERE ${this.prewhere}`,
       conditions.length > 0 && `WHERE ${conditions.join(' AND ')}`,
       this.groupBy?.length && `GROUP BY ${this.groupBy.map(short).join(', ')}`,
       this.orderBy.length > 0 && `ORDER BY ${this.orderBy.map((key) => short(key.text) + key.direction).join(', ')}`,

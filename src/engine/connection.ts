@@ -92,6 +92,25 @@ export class Connection {
     }
   }
 
+  /** Like `query` for a large result, in chunks that are each a whole Arrow stream. The engine then never holds all of it. */
+  queryChunks(sql: string): Buffer[] {
+    const { call, text } = native()
+    const checkWrites = this.#begin(sql)
+    const stream = call.chdb_stream_query_n(this.#statement(sql, ARROW))
+    const chunks: Buffer[] = []
+    try {
+      this.#check(text(call.chdb_result_error([stream])), sql)
+      for (;;) {
+        const chunk = this.#take(call.chdb_stream_fetch_result([this.#handle, stream]), sql)
+        if (chunk.length === 0) return chunks
+        chunks.push(chunk)
+      }
+    } finally {
+      call.chdb_destroy_query_result([stream])
+      checkWrites()
+    }
+  }
+
   /** Streams a result. Each chunk is a whole Arrow stream. */
   async *stream(sql: string): AsyncGenerator<Buffer> {
     const { call, offThread } = native()

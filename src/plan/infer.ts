@@ -23,8 +23,9 @@ import { type DType, Float, type Scalar, TypedScalar, type Vector } from './valu
 /** Copies a user's value into the library's form. */
 export function toScalar(value: unknown): Scalar {
   if (typeof value === 'string' || typeof value === 'boolean') return value
+  if (typeof value === 'number') return Number.isNaN(value) ? null : value
   if (isMissingValue(value)) return null
-  if (typeof value === 'number' || value instanceof TypedScalar) return value
+  if (value instanceof TypedScalar) return value
   if (value instanceof Float) return Number.isNaN(value.value) ? null : value
   if (typeof value === 'bigint') return narrowInteger(value)
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : Timestamp.fromDate(value)
@@ -142,9 +143,12 @@ class ArrayVector implements Vector {
   }
 }
 
+const isNumberOrMissing = (value: Scalar): boolean => typeof value === 'number' || value === null
+
 /** A vector over values that all fit the dtype. The array must not change afterwards. */
 export function vectorOf(values: readonly Scalar[], dtype: DType = inferDType(values)): Vector {
   if (dtype.kind === 'float') {
+    if (dtype.bits === 64 && values.every(isNumberOrMissing)) return new ArrayVector(values, dtype)
     const round = dtype.bits === 32 ? Math.fround : Number
     return new ArrayVector(
       values.map((value) => (value === null ? null : round(Number(value)))),
@@ -158,12 +162,16 @@ export function vectorOf(values: readonly Scalar[], dtype: DType = inferDType(va
     const ticks = BigInt(value.rank) / nanosPer(dtype.unit)
     return dtype.kind === 'datetime' ? new Timestamp(ticks, dtype.unit, dtype.tz) : new Timedelta(ticks, dtype.unit)
   }
-  return new ArrayVector(dtype.kind === 'int' || 'unit' in dtype ? values.map(conform) : values, dtype)
+  return new ArrayVector(
+    (dtype.kind === 'int' && !values.every(isNumberOrMissing)) || 'unit' in dtype ? values.map(conform) : values,
+    dtype,
+  )
 }
 
 /** A vector of users' values, with the dtype that pandas would infer. */
 export function inferVector(values: readonly unknown[]): Vector {
-  const scalars = Array.from(values, toScalar)
+  const scalars: Scalar[] = new Array(values.length)
+  for (let i = 0; i < values.length; i++) scalars[i] = toScalar(values[i])
   const onlyNaN = scalars.every((value) => value === null) && values.some(Number.isNaN)
   return vectorOf(scalars, onlyNaN ? FLOAT64 : undefined)
 }

@@ -46,6 +46,8 @@ export interface Aggregate extends ExprBase {
 export interface Window extends ExprBase, Template {
   readonly kind: 'window'
   readonly owner: Relation
+  /** The same with no ORDER BY, for rows that already arrive in the order of `key`. */
+  readonly unsorted?: Template & { readonly key: Expr }
 }
 
 /** Where a column's values come from in its owner. */
@@ -113,6 +115,8 @@ export interface SourceField {
   readonly name: string
   /** The ClickHouse type to read it as. */
   readonly type: string
+  /** Bounds on a whole-number field, when the source states them. */
+  readonly range?: readonly [least: bigint, greatest: bigint]
 }
 
 /** A file or table function. */
@@ -125,6 +129,8 @@ export interface Source {
   readonly rowNumber?: string
   readonly rowCount?: number
   readonly settings?: Settings
+  /** It can test a PREWHERE before decoding its other fields. */
+  readonly skipsRows?: boolean
   /** Settings under which rows arrive in their order, in one stream. */
   readonly inOrder?: Settings
   /** Readies the source for a query. The function it returns is called afterwards, and throws if the source changed. */

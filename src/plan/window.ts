@@ -39,13 +39,31 @@ export function windowed(spec: WindowSpec, fn: Template, dtype: DType, nullable:
   const clauses: Hole[] = []
   if (partition.length > 0) clauses.push(fragment`PARTITION BY ${partition}`)
   if (order.length > 0) clauses.push(fragment`ORDER BY ${order}`)
+  const [key] = spec.order ?? []
+  const followsOneKey =
+    partition.length === 0 && spec.order?.length === 1 && order.length === 1 && !key.descending && !byValue
   // Ranking functions have no frame.
   if (!/^(row_number|rank|dense_rank)\(/.test(fn.parts[0]) && (spec.frame || order.length > 0)) {
     const unit = keyword(byValue ? 'RANGE' : 'ROWS')
     clauses.push(fragment`${unit} BETWEEN ${bound(frame[0], 'PRECEDING')} AND ${bound(frame[1], 'FOLLOWING')}`)
   }
   const { parts, args } = fragment`${fn} OVER (${joined(clauses, ' ')})`
-  return { kind: 'window', owner: relation, parts, args, dtype, nullable, size: 1, weight: maxWeight(args) + 1 }
+  // Ranks compare the order's values.
+  const unsorted =
+    followsOneKey && !/^(dense_)?rank/.test(fn.parts[0])
+      ? { ...fragment`${fn} OVER (${clauses.slice(1)})`, key: key.expr }
+      : undefined
+  return {
+    kind: 'window',
+    owner: relation,
+    unsorted,
+    parts,
+    args,
+    dtype,
+    nullable,
+    size: 1,
+    weight: maxWeight(args) + 1,
+  }
 }
 
 /** Turns an expression of aggregates into one that is computed over a window. */

@@ -65,7 +65,7 @@ export class ArrowVector implements Vector {
   }
 
   slice(start: number, stop: number): Vector {
-    return new ArrowVector(this.chunks.slice(start, stop), this.dtype)
+    return new Part(this, start, Math.max(Math.min(stop, this.length) - start, 0))
   }
 
   #seek(row: number): void {
@@ -84,6 +84,35 @@ export class ArrowVector implements Vector {
   }
 }
 
+/** Some rows of a fetched column. Slicing Arrow's own vector is too slow to do for each of many groups. */
+class Part implements Vector {
+  readonly dtype: DType
+
+  constructor(
+    private readonly whole: ArrowVector,
+    private readonly start: number,
+    readonly length: number,
+  ) {
+    this.dtype = whole.dtype
+  }
+
+  get chunks(): Chunks {
+    return this.whole.chunks.slice(this.start, this.start + this.length)
+  }
+
+  get hasMissing(): boolean {
+    return this.whole.hasMissing && this.chunks.nullCount > 0
+  }
+
+  get(row: number): Scalar {
+    return this.whole.get(this.start + row)
+  }
+
+  slice(start: number, stop: number): Vector {
+    return this.whole.slice(this.start + start, this.start + Math.min(stop, this.length))
+  }
+}
+
 const UNITS = { s: TimeUnit.SECOND, ms: TimeUnit.MILLISECOND, us: TimeUnit.MICROSECOND, ns: TimeUnit.NANOSECOND }
 
 function arrowType(dtype: DType): DataType {
@@ -94,7 +123,7 @@ function arrowType(dtype: DType): DataType {
 }
 
 // Keeps a chunk's text far below the 2 GB that its offsets can address.
-const CHUNK_ROWS = 65_536
+const CHUNK_ROWS = 16_384
 
 function encodeChunk(vector: Vector, start: number, length: number, type: DataType): Data {
   const nullBitmap = new Uint8Array(Math.ceil(length / 8))
@@ -123,8 +152,15 @@ function encodeChunk(vector: Vector, start: number, length: number, type: DataTy
 
 function encodeText(texts: readonly (string | null)[]): { valueOffsets: Int32Array; data: Uint8Array } {
   const valueOffsets = new Int32Array(texts.length + 1)
+  const joined = texts.join('')
+  const data = Buffer.from(joined)
+  // In ASCII, lengths in characters are lengths in bytes.
+  if (data.length === joined.length) {
+    for (let row = 0; row < texts.length; row++) valueOffsets[row + 1] = valueOffsets[row] + (texts[row]?.length ?? 0)
+    return { valueOffsets, data }
+  }
   // No UTF-16 unit takes more than three bytes.
-  const bytes = Buffer.allocUnsafe(3 * texts.reduce((sum, text) => sum + (text?.length ?? 0), 0))
+  const bytes = Buffer.allocUnsafe(3 * joined.length)
   texts.forEach((text, row) => {
     valueOffsets[row + 1] = valueOffsets[row] + (text ? bytes.write(text, valueOffsets[row]) : 0)
   })
@@ -132,7 +168,7 @@ function encodeText(texts: readonly (string | null)[]): { valueOffsets: Int32Arr
 }
 
 export function toChunks(vector: Vector): Chunks {
-  if (vector instanceof ArrowVector) return vector.chunks
+  if (vector instanceof ArrowVector || vector instanceof Part) return vector.chunks
   const type = arrowType(vector.dtype)
   const chunks: Data[] = []
   for (let start = 0; start === 0 || start < vector.length; start += CHUNK_ROWS) {

@@ -60,11 +60,11 @@ export function explained(error: unknown, { sql, inputs }: Compiled): unknown {
 }
 
 /** Runs a statement and gives its output, in Arrow unless `format` says otherwise, and how long it took. */
-export function* execute(compiled: Compiled, format?: string): Task<{ output: Buffer; ms: number }> {
+export function* execute(compiled: Compiled, format?: string, chunks?: Buffer[]): Task<{ output: Buffer; ms: number }> {
   const release = yield* acquire(compiled.inputs)
   try {
     const started = performance.now()
-    const output = yield { sql: compiled.sql, format }
+    const output = yield { sql: compiled.sql, format, chunks }
     return { output, ms: performance.now() - started }
   } catch (error) {
     throw explained(error, compiled)

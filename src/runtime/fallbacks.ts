@@ -1,11 +1,12 @@
 // Steps that leave SQL. Their results go back into the plan as tables, so the chain goes on in SQL.
+
 import { lookup } from '../plan/expr.ts'
 import { matched } from '../plan/frame.ts'
 import type { Expr, Fallback, Rows } from '../plan/nodes.ts'
 import { values } from '../plan/relation.ts'
 import type { Vector } from '../plan/value.ts'
 import { emit } from './events.ts'
-import { type Batch, fetch, queryOf } from './look.ts'
+import { type Batch, fetch, queryOf, remember } from './look.ts'
 
 export { fromDanfo, isDanfo, toDanfo } from '../fallback/danfo.ts'
 
@@ -29,5 +30,7 @@ export function computeColumns(
   const results = compute({ vectors: batch.vectors.slice(key.length), length: batch.length })
   const table = values([...batch.vectors.slice(0, key.length), ...results], batch.length, fallback)
   const link = { table: table.relation, on: key.map((expr, i) => [expr, table.columns[i]] as const) }
-  return table.columns.slice(key.length).map((column) => matched(lookup(link, column), column.nullable))
+  const exprs = table.columns.slice(key.length).map((column) => matched(lookup(link, column), column.nullable))
+  remember(rows, exprs, { vectors: results, length: batch.length })
+  return exprs
 }

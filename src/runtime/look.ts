@@ -1,19 +1,20 @@
 // Looking at a plan: from what is already in memory when possible, else by one query.
 
 import { type Vector as Chunks, type Table, tableFromIPC } from 'apache-arrow'
-import { type Compiled, compile } from '../compiler/compile.ts'
+import { type Compiled, compile, queryBehind } from '../compiler/compile.ts'
 import { streamAsync } from '../engine/embedded.ts'
 import { settle } from '../plan/expr.ts'
 import { rowCount } from '../plan/functions/aggregates.ts'
 import { TRUE } from '../plan/functions/logic.ts'
 import { rangeVector } from '../plan/infer.ts'
 import type { Expr, Query, Relation, Rows } from '../plan/nodes.ts'
-import { filter, group, knownCount, perGroup, slice } from '../plan/relation.ts'
+import { filter, group, knownCount, maxCount, perGroup, slice } from '../plan/relation.ts'
 import { selfDescribing } from '../plan/storage.ts'
 import { tuning } from '../plan/tuning.ts'
 import type { Scalar, Vector } from '../plan/value.ts'
 import { inSourceOrder, numberingOf, sameRows } from '../plan/window.ts'
 import { ArrowVector } from './arrow.ts'
+import { withCopies } from './copies.ts'
 import { emit } from './events.ts'
 import { acquire, execute, explained, performOn } from './execute.ts'
 import { vectorIn } from './held.ts'
@@ -39,10 +40,34 @@ const MAX_ANSWERS = 256
 const MAX_ANSWER_BYTES = 65_536
 const answers = new Map<string, Table>()
 
-function* queryTask(compiled: Compiled): Task<Table> {
-  const { output, ms } = yield* execute(compiled)
-  const table = tableFromIPC(output)
-  if (output.length + compiled.sql.length <= MAX_ANSWER_BYTES) answers.set(compiled.sql, table)
+const MAX_ROWS_AT_ONCE = 100_000
+
+/** Groups are usually few, and for a short result streaming only adds to the time. */
+function mayBeLarge(relation: Relation): boolean {
+  if (relation.kind === 'filter') return mayBeLarge(relation.input)
+  return relation.kind !== 'group' && maxCount(relation) > MAX_ROWS_AT_ONCE
+}
+
+function* arrowOf(compiled: Compiled): Task<{ table: Table; bytes: number; ms: number }> {
+  const query = queryBehind(compiled)
+  const chunks: Buffer[] = []
+  const { output, ms } = yield* execute(compiled, undefined, query && mayBeLarge(query.relation) ? chunks : undefined)
+  if (output.length > 0) chunks.push(output)
+  // An empty stream does not even have the columns' types.
+  if (chunks.length === 0)
+    chunks.push((yield* execute({ ...compiled, sql: `SELECT * FROM (${compiled.sql}) LIMIT 0` })).output)
+  const [first, ...rest] = chunks.map((chunk) => tableFromIPC(chunk))
+  return {
+    table: rest.length > 0 ? first.concat(...rest) : first,
+    bytes: chunks.reduce((sum, chunk) => sum + chunk.length, 0),
+    ms,
+  }
+}
+
+function* queryTask(asked: Compiled): Task<Table> {
+  const compiled = withCopies(asked)
+  const { table, bytes, ms } = yield* arrowOf(compiled)
+  if (bytes + asked.sql.length <= MAX_ANSWER_BYTES) answers.set(asked.sql, table)
   if (answers.size > MAX_ANSWERS) answers.delete(answers.keys().next().value as string)
   emit('query', { sql: compiled.sql, ms, rows: table.numRows })
   return table
@@ -111,6 +136,15 @@ export function held(rows: Rows, exprs: readonly Expr[]): Batch | undefined {
   return assemble(paired(rows, outputs, part), exprs)
 }
 
+function store(fetched: Fetched): void {
+  const { relation, length } = fetched
+  fetches.set(relation, [fetched, ...(fetches.get(relation) ?? []).slice(0, MAX_FETCHES_PER_RELATION - 1)])
+  counts.set(relation, length)
+}
+
+/** Notes values that are at hand, so that looking at them takes no query. */
+export const remember = (rows: Rows, exprs: readonly Expr[], batch: Batch): void => store(paired(rows, exprs, batch))
+
 /** The values of expressions, in row order. */
 export function fetch(rows: Rows, exprs: readonly Expr[]): Batch {
   const ready = held(rows, exprs)
@@ -119,8 +153,7 @@ export function fetch(rows: Rows, exprs: readonly Expr[]): Batch {
   if (query.outputs.length === 0)
     return assemble(paired(rows, [], { vectors: [], length: count(rows.relation) }), exprs)
   const fetched = fromTable(query, queryTable(compile(query)))
-  fetches.set(rows.relation, [fetched, ...(fetches.get(rows.relation) ?? []).slice(0, MAX_FETCHES_PER_RELATION - 1)])
-  counts.set(rows.relation, fetched.length)
+  store(fetched)
   return assemble(fetched, exprs)
 }
 

@@ -36,7 +36,11 @@ const MAX_EXACT = Number.MAX_SAFE_INTEGER / SMALL
 export function aggregateInMemory(rows: Rows, expr: Expr, name: AggregateName): Scalar | undefined {
   const vector = held(rows, [expr])?.vectors[0]
   if (!vector || vector.length > SMALL) return undefined
-  const values = Array.from({ length: vector.length }, (_, row) => vector.get(row)).filter((value) => value !== null)
+  const values: Scalar[] = []
+  for (let row = 0; row < vector.length; row++) {
+    const value = vector.get(row)
+    if (value !== null) values.push(value)
+  }
   const { kind, storage } = vector.dtype
   if (name === 'count') return values.length
   if (name === 'nunique' && ['str', 'int', 'float', 'bool'].includes(kind)) return new Set(values).size

@@ -9,7 +9,7 @@ import type { Kept, SourceField, Values } from '../plan/nodes.ts'
 import { toTable } from './arrow.ts'
 
 const MAX_TABLES = 128
-const MAX_BYTES = 2 ** 30
+export const MAX_BYTES = 2 ** 30
 
 interface Resident {
   readonly bytes: number
@@ -25,6 +25,8 @@ let drafts = 0
 const finalizer = new FinalizationRegistry<string>((name) => residents.has(name) && drop(name))
 
 function drop(name: string): void {
+  const resident = residents.get(name)
+  if (resident) finalizer.unregister(resident)
   residents.delete(name)
   connection().query(`DROP TABLE IF EXISTS ${name}`)
 }
@@ -59,8 +61,9 @@ function admit(relation: Values | Kept, bytes: number): void {
     total -= resident.bytes
     drop(name)
   }
-  residents.set(tableName(relation), { bytes, readers: 0 })
-  finalizer.register(relation, tableName(relation))
+  const resident = { bytes, readers: 0 }
+  residents.set(tableName(relation), resident)
+  finalizer.register(relation, tableName(relation), resident)
 }
 
 export const isResident = (relation: Values | Kept): boolean => residents.has(tableName(relation))

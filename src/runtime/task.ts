@@ -8,6 +8,8 @@ export interface Statement {
   readonly sql: string
   /** The output format, Arrow unless given. */
   readonly format?: string
+  /** For a result that may be large: where its chunks go, in place of the output. Background work ignores it. */
+  readonly chunks?: Buffer[]
 }
 
 /** Yields statements and gets each one's output, or its error thrown. */
@@ -18,7 +20,9 @@ export function runNow<T>(task: Task<T>): T {
   while (!step.done) {
     let output: Buffer
     try {
-      output = connection().query(step.value.sql, step.value.format)
+      const { sql, format, chunks } = step.value
+      for (const chunk of chunks ? connection().queryChunks(sql) : []) chunks?.push(chunk)
+      output = chunks ? Buffer.alloc(0) : connection().query(sql, format)
     } catch (error) {
       step = task.throw(error)
       continue

@@ -53,9 +53,9 @@ FROM (
   SELECT
     toInt64(assumeNotNull(t1._row_number)) AS c1,
     t1.n AS c2,
-    sum(t1.n) OVER (ORDER BY toInt64(assumeNotNull(t1._row_number)) ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS c3
+    sum(t1.n) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS c3
   FROM file('events.parquet', Parquet, '`n` Int64') AS t1
-  SETTINGS optimize_move_to_prewhere = 0
+  SETTINGS optimize_move_to_prewhere = 0, input_format_parquet_preserve_order = 1, parallelize_output_from_storages = 0, query_plan_enable_multithreading_after_window_functions = 0
 ) AS t2
 WHERE c3 > 5
 ORDER BY c4;

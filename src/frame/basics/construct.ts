@@ -195,14 +195,22 @@ export function columnValue(frame: Frame, value: unknown): Field['expr'] {
 
 function fromRecords(records: readonly api.Dict<unknown>[], wanted: Label[] | undefined): [Label, unknown[]][] {
   const columns = new Map<unknown, unknown[]>()
-  const add = (key: unknown, row: number, value: unknown) => {
+  const columnFor = (key: unknown): unknown[] => {
     if (!columns.has(key)) columns.set(key, Array(records.length).fill(Number.NaN))
-    const column = columns.get(key) as unknown[]
-    column[row] = value
+    return columns.get(key) as unknown[]
   }
+  // Most records have the keys of the one before, in the same order.
+  const [lastKeys, lastColumns]: [string[], unknown[][]] = [[], []]
   records.forEach((record, row) => {
-    if (record instanceof Map) for (const [key, value] of record) add(key, row, value)
-    else for (const key of Object.keys(record)) add(key, row, (record as Record<string, unknown>)[key])
+    if (record instanceof Map) {
+      for (const [key, value] of record) columnFor(key)[row] = value
+      return
+    }
+    let i = 0
+    for (const key in record) {
+      if (lastKeys[i] !== key) [lastKeys[i], lastColumns[i]] = [key, columnFor(key)]
+      lastColumns[i++][row] = (record as Record<string, unknown>)[key]
+    }
   })
   const gaps = () => Array(records.length).fill(Number.NaN)
   if (wanted) return wanted.map((label) => [label, columns.get(label) ?? columns.get(String(label)) ?? gaps()])

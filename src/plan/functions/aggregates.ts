@@ -36,6 +36,8 @@ export interface AggregateOptions {
   readonly ddof?: number
   readonly dropna?: boolean
   readonly q?: number
+  /** Every quantile that is being taken of these values, so that they share one aggregate. */
+  readonly among?: readonly number[]
   readonly interpolation?: string
 }
 
@@ -225,8 +227,12 @@ function variance(floats: Expr, { ddof = 1 }: AggregateOptions): Expr {
   return float`if(${n} > ${ddof}, ${ofPresent('varPopStable', floats)} * ${n} / (${n} - ${ddof}), nan)`
 }
 
-function quantile(floats: Expr, { q = 0.5, interpolation = 'linear' }: AggregateOptions): Expr {
+function quantile(floats: Expr, { q = 0.5, among, interpolation = 'linear' }: AggregateOptions): Expr {
   if (!(q >= 0 && q <= 1)) throw new ValueError('percentiles should all be in the interval [0, 1]')
+  if (interpolation === 'linear' && among?.includes(q) && among.every((other) => other >= 0 && other <= 1)) {
+    const all = ofPresent('quantilesExactInclusive', floats, `(${among.map(Number)})`)
+    return sql(FLOAT64, false)`${all}[${among.indexOf(q) + 1}]`
+  }
   if (interpolation === 'linear') return ofPresent('quantileExactInclusive', floats, `(${Number(q)})`)
   const sorted = float`arraySort(${ofPresent('groupArray', floats)})`
   const at = (rounding: string) =>

@@ -1,0 +1,55 @@
+import pd from '../../../src/index.ts'
+import { fixture } from '../../harness/fixtures.ts'
+import { across } from '../../harness/mirror.ts'
+
+import { tmp } from '../../harness/oracle.ts'
+
+// Large enough for streaming, thresholds, narrow keys and copies to apply. Results are cut down so that comparing stays quick.
+const MAKE = `(lambda n: pd.DataFrame({'n': n, 'k': n * 7919 % 1000 - 300, 'wide': n * 104729 % 1000003, 'f': np.where(n % 11 == 0, np.nan, n * 31 % 9973 / 8), 'rare': np.where(n % 100000 == 1, n, np.nan), 's': pd.Series(n % 13).astype('str'), 'b': n % 3 == 0}))(np.arange(250000))`
+const written = (name, write, read) =>
+  fixture(`(__import__('os').path.exists('${tmp}/${name}') or ${MAKE}.${write}, pd.${read}('${tmp}/${name}'))[1]`, () =>
+    pd[read](`${tmp}/${name}`),
+  )
+const each = across('df', {
+  parquet: written('large.parquet', `to_parquet('${tmp}/large.parquet', row_group_size=40000)`, 'read_parquet'),
+  csv: written('large.csv', `to_csv('${tmp}/large.csv', index=False)`, 'read_csv'),
+})
+
+each("df.nlargest(10, 'f')", ({ df }) => df.nlargest(10, 'f'))
+each("df.nsmallest(10, 'k')", ({ df }) => df.nsmallest(10, 'k'))
+each("df.nlargest(10, 'rare')", ({ df }) => df.nlargest(10, 'rare'))
+each("df[df.b].sort_values(['f', 'wide'], ascending=[False, True]).iloc[3:9]", ({ df }) =>
+  df[df.b].sort_values(['f', 'wide'], { ascending: [false, true] }).iloc(pd.slice(3, 9)),
+)
+each("df[df.n < 4].sort_values('wide').head(10)", ({ df }) => df[df.n.lt(4)].sort_values('wide').head(10))
+each("df.sort_values('f', na_position='first', kind='stable').head(5)", ({ df }) =>
+  df.sort_values('f', { na_position: 'first', kind: 'stable' }).head(5),
+)
+each("df.assign(t=df.f * df.k).nlargest(5, 't')", ({ df }) => df.assign({ t: df.f.mul(df.k) }).nlargest(5, 't'))
+each("df.groupby('k').f.sum()", ({ df }) => df.groupby('k').f.sum())
+each("df.groupby('k').k.max().tail()", ({ df }) => df.groupby('k').k.max().tail())
+each("df[df.n < 50].groupby('wide').size()", ({ df }) => df[df.n.lt(50)].groupby('wide').size())
+each('df[df.n % 5000 == 7]', ({ df }) => df[df.n.mod(5000).eq(7)])
+each('df[df.n < 0]', ({ df }) => df[df.n.lt(0)])
+each('df.f.cumsum().iloc[::9973]', ({ df }) => df.f.cumsum().iloc(pd.slice(null, null, 9973)))
+each('df.n.cumsum().iloc[200000:200005]', ({ df }) => df.n.cumsum().iloc(pd.slice(200000, 200005)))
+each('df[df.b].f.rolling(3).mean().tail()', ({ df }) => df[df.b].f.rolling(3).mean().tail())
+each('df.k.shift(-2).iloc[65400:65420]', ({ df }) => df.k.shift(-2).iloc(pd.slice(65400, 65420)))
+each('df[df.b].reset_index(drop=True).iloc[70000:70003]', ({ df }) =>
+  df[df.b].reset_index({ drop: true }).iloc(pd.slice(70000, 70003)),
+)
+each('df.k.diff().values[::50000]', ({ df }) => df.k.diff().values.filter((_, i) => i % 50000 === 0))
+each(
+  "[df.f.sum(), df.k.sum(), df.s.nunique(), df.groupby('s').f.mean(), df[df.k == 0].f.head(), df[df.n % 50000 == 1][['s', 'k']], df.f.cumsum().tail(), df.nlargest(3, 'f')]",
+  ({ df }) => [
+    df.f.sum(),
+    df.k.sum(),
+    df.s.nunique(),
+    df.groupby('s').f.mean(),
+    df[df.k.eq(0)].f.head(),
+    df[df.n.mod(50000).eq(1)].get(['s', 'k']),
+    df.f.cumsum().tail(),
+    df.nlargest(3, 'f'),
+  ],
+)
+each("df[['f', 'k']].describe()", ({ df }) => df.get(['f', 'k']).describe())
