@@ -1,6 +1,7 @@
 // read_excel.
 import { layoutOf, type Placed } from '../../io/csv/layout.ts'
-import { findTitle, titleError } from '../../io/csv/sniff.ts'
+import { SAMPLE_ROWS } from '../../io/csv/read.ts'
+import { findTitle, refuseGroupingPoints, titleError } from '../../io/csv/sniff.ts'
 import { allSeen, classify, type Spelling, typedColumn } from '../../io/csv/typing.ts'
 import { readWorkbook, type Workbook } from '../../io/excel.ts'
 import { openInput } from '../../io/input.ts'
@@ -100,6 +101,14 @@ function frameOfSheet(all: Scalar[][], path: string, options: TableOptions): Fra
   const placed = [...layout.index, ...layout.columns]
   const cells = placed.map(({ position }) => data.map((row) => row[position] ?? null))
   if (layout.index.length > 1) fillMerged(cells.slice(0, layout.index.length), 0)
+  if (shared.findsDecimal) {
+    const texts = placed.map((column, i) => {
+      const { missing } = shared.spelling(column)
+      const sample = shared.isStated(column) ? [] : cells[i].slice(0, SAMPLE_ROWS)
+      return sample.filter((cell): cell is string => typeof cell === 'string' && !missing.includes(cell))
+    })
+    refuseGroupingPoints(path, texts)
+  }
   const forms = placed.flatMap((column, i) => columnForms(cells[i], shared.spelling(column)))
   const table = frameOfVectors(
     forms.map((vector) => ({ label: null, vector })),

@@ -98,12 +98,8 @@ function readTable(input: OneOrMany, options: TextFileOptions, splitting: Splitt
     const name = encoding ?? 'utf-8'
     const file = inUtf8(decompressed(given, compression, !/16|32/.test(name)), name, encoding_errors)
     const split = splitting(file, common)
-    // Between tabs that the user has asked for, 1,2 may as well be a list.
-    const findsDecimal = common.findsDecimal && (split.otherSeparators !== undefined || split.dialect.sep === ';')
-    return [
-      file,
-      { ...common, ...split, findsDecimal, description: `${currentCall.name}(${repr(file.path)})` },
-    ] as const
+    const isSepFound = split.otherSeparators !== undefined
+    return [file, { ...common, ...split, isSepFound, description: `${currentCall.name}(${repr(file.path)})` }] as const
   })
   if (!chunksize) return stacked(tables.map((table) => checked(readText(...table))))
   if (tables.length > 1) unsupported('chunksize with several files')

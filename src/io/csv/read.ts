@@ -11,7 +11,14 @@ import { undecodable } from '../bytes.ts'
 import { scratchFile } from '../input.ts'
 import { type Layout, type LayoutOptions, layoutOf, type Placed } from './layout.ts'
 import { type Dialect, type HeadRow, readHead } from './records.ts'
-import { findDecimalCommas, findSeparator, findTitle, statedSeparator, titleError } from './sniff.ts'
+import {
+  findDecimalCommas,
+  findSeparator,
+  findTitle,
+  refuseGroupingPoints,
+  statedSeparator,
+  titleError,
+} from './sniff.ts'
 import { asItIs, type BadLines, type Body, type Survey, TextTable, type Tidy, tidyCopy, tooLong } from './source.ts'
 import { arePlainInts, classify, presentText, provenBy, type Spelling, typedColumn } from './typing.ts'
 
@@ -42,6 +49,8 @@ export interface TextOptions extends LayoutOptions {
   readonly badLines: BadLines
   readonly masked: boolean
   readonly findsDecimal: boolean
+  /** The user has not said what the separator is. */
+  readonly isSepFound?: boolean
   spelling(column: Placed): Spelling
   /** Gives the column's values, where the user has asked for more than its inferred dtype. */
   convert(column: TextColumn): Expr | undefined
@@ -49,7 +58,7 @@ export interface TextOptions extends LayoutOptions {
   isStated(column: Placed): boolean
 }
 
-const SAMPLE_ROWS = 500
+export const SAMPLE_ROWS = 500
 
 interface Plan {
   readonly body: Body
@@ -102,12 +111,15 @@ function plan(file: StableFile, options: TextOptions): Plan {
     data.flatMap(({ fields }) => (fields.length <= width || badLines === 'cut' ? [fields[at] ?? ''] : []))
   const placed = [...layout.index, ...layout.columns]
   const spellings = new Map(placed.map((column) => [column.position, options.spelling(column)]))
-  if (options.findsDecimal && dialect.sep !== ',') {
+  if (options.findsDecimal) {
     const open = placed.filter((column) => !options.isStated(column))
     const values = open.map(({ position: at }) =>
       sample(at).filter((field) => !spellings.get(at)?.missing.includes(field)),
     )
-    for (const [i, isGrouped] of findDecimalCommas(file.path, values)) {
+    // Between tabs that the user has asked for, 1,2 may as well be a list.
+    const readsCommas = dialect.sep === ';' || (options.isSepFound === true && dialect.sep !== ',')
+    if (!readsCommas) refuseGroupingPoints(file.path, values)
+    for (const [i, isGrouped] of readsCommas ? findDecimalCommas(file.path, values) : []) {
       const at = open[i].position
       spellings.set(at, { ...(spellings.get(at) as Spelling), decimal: ',', thousands: isGrouped ? '.' : undefined })
     }

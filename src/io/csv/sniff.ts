@@ -92,30 +92,44 @@ export function statedSeparator(file: StableFile): string | undefined {
 const COMMA_NUMBER = /^[-+]?(\d*|\d{1,3}(\.\d{3})+)(,\d+)?([eE][-+]?\d+)?$/
 const isGrouped = (field: string, mark: string) => new RegExp(`^[-+]?[1-9]\\d{0,2}(\\${mark}\\d{3})+$`).test(field)
 
-/**
- * The columns whose numbers have decimal commas, each with whether points group its thousands.
- * A column such as 1,234 could be either, and takes after the others or is refused.
- */
-export function findDecimalCommas(path: string, columns: readonly (readonly string[])[]): Map<number, boolean> {
+type Columns = readonly (readonly string[])[]
+
+const refusal = (path: string, value: string, advice: string) =>
+  new ParserError(`${repr(value)} in ${repr(path)} could be a fraction or a number in thousands. Pass ${advice}.`)
+
+/** The columns that would be numbers with a decimal comma, and what their marks and those of the others show. */
+function marksIn(columns: Columns) {
   const numeric = [...columns.entries()].filter(([, values]) =>
     values.every((value) => COMMA_NUMBER.test(value.trim())),
   )
-  const commas = numeric.flatMap(([, values]) => values.filter((value) => value.includes(',')))
-  if (commas.length === 0) return new Map()
-  const refusal = (value: string, advice: string) =>
-    new ParserError(`${repr(value)} in ${repr(path)} could be a fraction or a number in thousands. Pass ${advice}.`)
+  const holding = (mark: string) => numeric.flatMap(([, values]) => values.filter((value) => value.includes(mark)))
   const hasDecimalPoints = columns.some(
     (values) =>
       values.some((value) => /^-?[\d,]*\.\d+$/.test(value) && !isGrouped(value, '.')) &&
       values.every((value) => /^-?[\d,]*\.?\d*$/.test(value)),
   )
-  if (commas.every((value) => isGrouped(value, ','))) {
-    if (hasDecimalPoints) return new Map()
-    throw refusal(commas[0], "{ decimal: ',' } or { thousands: ',' }")
-  }
-  if (hasDecimalPoints) return new Map()
-  const points = numeric.flatMap(([, values]) => values.filter((value) => value.includes('.')))
+  return { numeric, commas: holding(','), points: holding('.'), hasDecimalPoints }
+}
+
+/** Where decimal commas are left as text, 3.750 beside 39,1 must not pass for three and three quarters. */
+export function refuseGroupingPoints(path: string, columns: Columns): void {
+  const { numeric, commas, hasDecimalPoints } = marksIn(columns)
+  if (hasDecimalPoints || commas.every((value) => isGrouped(value, ','))) return
+  const parsed = numeric.flatMap(([, values]) => (values.some((value) => value.includes(',')) ? [] : values))
+  const grouped = parsed.find((value) => isGrouped(value, '.'))
+  if (grouped) throw refusal(path, grouped, "{ decimal: ',', thousands: '.' } or { decimal: '.' }")
+}
+
+/**
+ * The columns whose numbers have decimal commas, each with whether points group its thousands.
+ * A column such as 1,234 could be either, and takes after the others or is refused.
+ */
+export function findDecimalCommas(path: string, columns: Columns): Map<number, boolean> {
+  const { numeric, commas, points, hasDecimalPoints } = marksIn(columns)
+  if (commas.length === 0 || hasDecimalPoints) return new Map()
+  if (commas.every((value) => isGrouped(value, ',')))
+    throw refusal(path, commas[0], "{ decimal: ',' } or { thousands: ',' }")
   if (points.length > 0 && !points.some((value) => /\..*[.,]/.test(value)))
-    throw refusal(points[0], "{ decimal: ',', thousands: '.' } or { decimal: ',' }")
+    throw refusal(path, points[0], "{ decimal: ',', thousands: '.' } or { decimal: ',' }")
   return new Map(numeric.map(([position]) => [position, points.length > 0]))
 }

@@ -83,3 +83,18 @@ test('several sheets, and a title above the header', async () => {
 
 test('a file of text is no workbook', () =>
   expect(() => pd.read_excel(fileWith('a,b\n1,2\n', '.xlsx'))).toThrow(/not a spreadsheet/))
+
+test('points that may group thousands beside decimal commas are refused, in a sheet as in text', () => {
+  const df = pd.DataFrame({ length: ['39,1', '40,3'], mass: ['3.750', '950'] })
+  const sheet = newPath('.xlsx')
+  df.to_excel(sheet, { index: false })
+  for (const read of [
+    (options) => pd.read_excel(sheet, options),
+    (options) => pd.read_table(fileWith(df.to_csv({ index: false, sep: '\t' })), options),
+    (options) => pd.read_csv(fileWith(df.to_csv({ index: false })), options),
+  ]) {
+    expect(() => read({})).toThrow(/'3.750' in .* could be a fraction/)
+    expect(read({ decimal: ',', thousands: '.' }).to_dict('list')).toEqual({ length: [39.1, 40.3], mass: [3750, 950] })
+    expect(read({ decimal: '.' }).mass.tolist()).toEqual([3.75, 950])
+  }
+})
