@@ -2,7 +2,7 @@
 import { BOOL, datetimeOf, FLOAT64, floatOf, INT64, intOf, MIXED, objectOf, STR } from '../plan/dtypes.ts'
 import { lambda, literal, normalised, retyped, settle, sql } from '../plan/expr.ts'
 import { packList } from '../plan/functions/lists.ts'
-import { allOf, isMissing } from '../plan/functions/logic.ts'
+import { allOf, FALSE, isMissing } from '../plan/functions/logic.ts'
 import { boxed } from '../plan/functions/mixed.ts'
 import type { Expr } from '../plan/nodes.ts'
 import { DATE, TIME } from '../plan/time/dates.ts'
@@ -59,9 +59,19 @@ export function storedAs(type: EngineType): DType | undefined {
 
 const NESTED = objectOf(MIXED, 'None')
 
+/** Where a column's containers are missing. A place is '' for the column, '.1' for its second field, and so on. */
+export interface NestedGaps {
+  readonly rows: Map<string, number[]>
+  /** Some are items of a list or a map, and so have no row of their own. */
+  isInList: boolean
+}
+
+/** Tells whether the container at a place is missing. */
+type MissingAt = (place: string) => Expr
+
 /** A value inside a container, as a mixed value. */
-function boxedPart(part: Expr, type: EngineType): Expr {
-  const value = fromEngine(part, type)
+function boxedPart(part: Expr, type: EngineType, missingAt?: MissingAt): Expr {
+  const value = isNested(type) ? fromContainer(part, type, missingAt) : fromEngine(part, type)
   return sql(MIXED, true)`CAST(${boxed(value)}, 'Nullable(String)')`
 }
 
@@ -82,30 +92,40 @@ function mapped(array: Expr, item: EngineType, build: (item: Expr) => Expr): Exp
 const element = (tuple: Expr, position: number, type: EngineType): Expr =>
   sql(storedAs(type) ?? STR, isNullable(type))`tupleElement(${tuple}, ${position + 1})`
 
-function fromContainer(raw: Expr, { name, args }: EngineType): Expr {
+function fromContainer(raw: Expr, { name, args }: EngineType, missingAt?: MissingAt): Expr {
   if (name === 'Array') {
     const plain = storedAs(args[0])
     const convert = plain && plain.kind !== 'datetime' ? fromEngine : boxedPart
-    return packList(mapped(raw, args[0], (item) => convert(item, args[0])))
+    return packList(
+      mapped(raw, args[0], (item) => convert(item, args[0])),
+      missingAt?.(''),
+    )
   }
   if (name === 'Map') {
     const pairs = sql(STR, false)`arrayZip(mapKeys(${raw}), mapValues(${raw}))`
-    return fromContainer(pairs, { name: 'Array', args: [{ name: 'Tuple', args }] })
+    return fromContainer(pairs, { name: 'Array', args: [{ name: 'Tuple', args }] }, missingAt)
   }
   const parts = args.map((type, i) => element(raw, i, type))
-  const values = parts.map((part, i) => boxedPart(part, args[i]))
+  const values = parts.map((part, i) => boxedPart(part, args[i], missingAt && ((place) => missingAt(`.${i}${place}`))))
   if (args[0].field === undefined) return sql(NESTED, false)`concat('l', toJSONString([${values}]))`
   const entries = values.map((value, i) => sql(STR)`[${args[i].field as string}, ${value}]`)
   // The engine gives a missing struct as one whose fields are all missing.
-  const missing = allOf(parts.filter((_, i) => !isNested(args[i])).map(isMissing))
+  const missing = missingAt?.('') ?? (args.some(isNested) ? FALSE : allOf(parts.map(isMissing)))
   const record = sql(NESTED, false)`concat('o', toJSONString([${entries}]))`
-  return args.some(isNested) ? record : sql(NESTED, true)`if(${missing}, NULL, ${record})`
+  return missing === FALSE ? record : sql(NESTED, true)`if(${missing}, NULL, ${record})`
 }
 
 const containers = new WeakMap<Expr, Expr>()
 
 /** The array, tuple or map that a column was made from, so that it can be written as it was read. */
 export const containerOf = (column: Expr): Expr | undefined => containers.get(settle(column))
+
+/** A nested column whose gaps are known from elsewhere. With gaps inside it, `raw` no longer stands for it. */
+export function withGaps(raw: Expr, type: EngineType, { rows }: NestedGaps, isAmong: (rows: number[]) => Expr): Expr {
+  const column = fromContainer(raw, type, (place) => (rows.has(place) ? isAmong(rows.get(place) as number[]) : FALSE))
+  if ([...rows.keys()].every((place) => place === '')) containers.set(column, raw)
+  return column
+}
 
 /** A value of any engine type in a dtype's storage. Integers and booleans may be nullable: see `allowGaps`. */
 export function fromEngine(raw: Expr, type: EngineType): Expr {

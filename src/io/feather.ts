@@ -12,6 +12,7 @@ import type { Scalar } from '../plan/value.ts'
 import { toChunks } from '../runtime/arrow.ts'
 import { performOn } from '../runtime/execute.ts'
 import { queryTable } from '../runtime/look.ts'
+import { gapsOf, hasGaps } from './arrow-gaps.ts'
 import {
   arrowField,
   arrowHints,
@@ -27,7 +28,7 @@ import { chunksOf, deliver, type FileOutput, selectInto, step, throughScratch } 
 import { parsePandas } from './pandas-metadata.ts'
 import { hasAwkwardNames } from './parquet/read.ts'
 import { type StoredColumn, type TypedOptions, typedFrame } from './typed-file.ts'
-import { compileColumns, type TypedOutput, typedOutput } from './typed-output.ts'
+import { compileColumns, keepingGaps, type TypedOutput, typedOutput, typeWithin } from './typed-output.ts'
 
 const MAGIC = 'ARROW1'
 // The footer's length, and the magic word.
@@ -105,13 +106,17 @@ const dictionaryIn = (batch: arrow.RecordBatch | undefined, position: number): S
   Array.from(batch?.data.children[position].dictionary ?? [], toScalar)
 
 function columnsOf(
+  { path }: StableFile,
   schema: arrow.Schema,
+  stream: () => Iterable<Uint8Array>,
   categoriesAt: (position: number) => { values: Scalar[]; isPartial: boolean },
 ): StoredColumn[] {
   return schema.fields.map(({ name, type }, i) => {
     const isCategorical = arrow.DataType.isDictionary(type) && /^(String|U?Int|Float|Bool)/.test(engineType(type))
     const categories = isCategorical ? { ordered: type.isOrdered, list: () => categoriesAt(i) } : undefined
-    return { name, type: engineType(type), categories, ...arrowHints(type.dictionary ?? type) }
+    const gaps = () =>
+      decoding(path, 'Feather', () => gapsOf(hasGaps(stream(), schema.fields, i) ? batchesOf(stream()) : [], i))
+    return { name, type: engineType(type), categories, gaps, ...arrowHints(type.dictionary ?? type) }
   })
 }
 
@@ -134,7 +139,7 @@ export function readFeather(input: FileInput | StableFile, options: TypedOptions
   const { schema, stream } = decode(() => (isFile ? openFile : openStream)(file))
   checkWidth(schema.fields.length, file.path)
   let first: arrow.RecordBatch | undefined
-  const columns = columnsOf(schema, (position) => {
+  const columns = columnsOf(file, schema, stream, (position) => {
     first ??= decode(() => batchesOf(stream())[Symbol.iterator]().next().value)
     return { values: dictionaryIn(first, position), isPartial: true }
   })
@@ -157,12 +162,23 @@ export function fromArrow(table: arrow.Table): Frame {
     ...new Map(batches.map((batch) => [batch.data.children[position].dictionary, batch])).values(),
   ]
   const dictionaries = schema.fields.map((_, i) => [...new Set(listed(i).flatMap((batch) => dictionaryIn(batch, i)))])
-  const columns = columnsOf(schema, (i) => ({
-    values: dictionaries[i].filter((value) => value !== null),
-    isPartial: false,
-  })).map((column, i) => ({ ...column, hasNulls: batches.some((batch) => batch.data.children[i].nullCount > 0) }))
+  const columns = columnsOf(
+    file,
+    schema,
+    () => file.chunks(),
+    (i) => ({
+      values: dictionaries[i].filter((value) => value !== null),
+      isPartial: false,
+    }),
+  ).map((column, i) => ({ ...column, hasNulls: batches.some((batch) => batch.data.children[i].nullCount > 0) }))
   const relation = arrowScan('from_arrow()', file, 'ArrowStream', numRows)
   return typedFrame({ relation, columns: byPosition(columns), pandas: parsePandas(schema.metadata.get('pandas')) })
+}
+
+/** The one field of a struct, missing where the struct is. */
+function unwrapped({ children: [field], nullBitmap, nullCount }: arrow.Data): arrow.Data {
+  const buffers = [field.valueOffsets, field.values, nullBitmap, field.typeIds] as unknown as arrow.Data['buffers']
+  return field.clone(field.type, field.offset, field.length, nullCount, buffers)
 }
 
 /** Gives the engine's batches their names and full types. The values are not copied. */
@@ -175,15 +191,17 @@ function retyping({ columns, pandas }: TypedOutput, given: arrow.Schema, rowCoun
       ? arrow.vectorFromArray(dtype.categories as boolean[], new arrow.Bool())
       : new arrow.Vector(values.data.map((data) => data.clone(type)))
   })
-  const fields = columns.map(({ name, expr }, i) =>
-    arrowField(name, expr.dtype, given.fields[i].type, dictionaries[i]?.type),
+  const fields = columns.map((column, i) =>
+    arrowField(column.name, column.expr.dtype, typeWithin(column, given.fields[i].type), dictionaries[i]?.type),
   )
   const schema = new arrow.Schema(fields, new Map([['pandas', JSON.stringify(pandas(rowCount))]]))
   const retype = ({ data }: arrow.RecordBatch): arrow.RecordBatch => {
     const children = data.children.map((child, i) =>
       arrow.DataType.isNull(fields[i].type)
         ? arrow.makeData({ type: new arrow.Null(), length: data.length })
-        : Object.assign(child.clone(fields[i].type), { dictionary: dictionaries[i] }),
+        : Object.assign((columns[i].missing ? unwrapped(child) : child).clone(fields[i].type), {
+            dictionary: dictionaries[i],
+          }),
     )
     return rebuilt(schema, children, data.length)
   }
@@ -194,10 +212,7 @@ function arrowQuery(frame: Frame, index: boolean | null) {
   const output = typedOutput(frame, index, true)
   return {
     output,
-    compiled: compileColumns(
-      frame.rows,
-      output.columns.map(({ expr }) => expr),
-    ),
+    compiled: compileColumns(frame.rows, output.columns.map(keepingGaps)),
   }
 }
 

@@ -13,6 +13,7 @@ import { scan } from '../plan/relation.ts'
 import { repr } from '../plan/scalars.ts'
 import { DATE } from '../plan/time/dates.ts'
 import { performOn } from '../runtime/execute.ts'
+import { exists } from '../runtime/look.ts'
 import { decoding } from './errors.ts'
 import { IN_ORDER } from './feather.ts'
 import { checkWidth } from './input.ts'
@@ -81,6 +82,11 @@ export function writeFormat(
   const { columns } = typedOutput(frame, index ?? !frame.index[0].range)
   if (columns.length === 0 || columns.some(({ name }) => name === ''))
     throw new ValueError(`${format} needs at least one column, and a name for each`)
+  const lossy = columns.find(({ missing }) => missing && exists(frame.rows.relation, missing))
+  if (lossy)
+    throw new ValueError(
+      `Column ${repr(lossy.name)} has a missing list or object, which would be written to ${format} as an empty one. Use to_parquet, to_feather or to_json, or drop those rows.`,
+    )
   const compiled = compile(
     { ...frame.rows, outputs: columns.map(({ expr }) => plain(expr)) },
     { names: columns.map(({ name }) => name) },

@@ -10,12 +10,13 @@ import {
   withMask,
   withMissing,
 } from '../plan/dtypes.ts'
-import { KeyError } from '../plan/errors.ts'
+import { KeyError, NotImplementedError } from '../plan/errors.ts'
 import { deferred, derive, literal, retyped, sql } from '../plan/expr.ts'
 import { type Field, type Frame, frameOver, type Level } from '../plan/frame.ts'
 import { countWhere } from '../plan/functions/aggregates.ts'
 import { allowGaps, cast } from '../plan/functions/cast.ts'
 import { isMissing, isPresent } from '../plan/functions/logic.ts'
+import { isIn } from '../plan/functions/tables.ts'
 import { scalarsOf } from '../plan/infer.ts'
 import type { Expr, Relation, Rows, Scan } from '../plan/nodes.ts'
 import { filter, group, inKeyOrder, sourceColumn } from '../plan/relation.ts'
@@ -24,7 +25,16 @@ import { periodKind } from '../plan/time/period.ts'
 import type { Scalar, TimeUnit } from '../plan/value.ts'
 import { position } from '../plan/window.ts'
 import { fetch, reduce } from '../runtime/look.ts'
-import { fromEngine, isNested, isNullable, parseType, readableAs, storedAs } from './engine-types.ts'
+import {
+  fromEngine,
+  isNested,
+  isNullable,
+  type NestedGaps,
+  parseType,
+  readableAs,
+  storedAs,
+  withGaps,
+} from './engine-types.ts'
 import { labelReader, type PandasColumn, type PandasMetadata } from './pandas-metadata.ts'
 
 export interface StoredColumn {
@@ -39,6 +49,8 @@ export interface StoredColumn {
   readonly zone?: string
   readonly duration?: TimeUnit
   readonly categories?: Categories
+  /** For a nested column. It may read the column's pages. */
+  readonly gaps?: () => NestedGaps
 }
 
 export interface Categories {
@@ -78,6 +90,15 @@ function categorical(relation: Relation, expr: Expr, { ordered, list }: Categori
 /** Arrow writes a fixed offset as '+01:00', and pandas shows it as 'UTC+01:00'. */
 const zoneName = (zone: string): string => (zone === '+00:00' ? 'UTC' : zone.replace(/^[+-]/, 'UTC$&'))
 
+function nested(relation: Scan, raw: Expr, { name, type }: StoredColumn, gaps: NestedGaps): Expr {
+  if (gaps.isInList)
+    throw new NotImplementedError(
+      `Column ${repr(name)} of ${relation.source.description} has a missing list or object inside a list, which cannot be told from an empty one. Leave it out with { columns }.`,
+    )
+  const row = position(inKeyOrder(relation))
+  return withGaps(raw, parseType(type), gaps, (rows) => isIn(row, rows))
+}
+
 function valuesOf(relation: Scan, column: StoredColumn, pandas: PandasColumn | undefined, masked: boolean): Expr {
   const bare = parseType(column.type)
   if (bare.name === 'Nothing') return literal(null, objectOf(MIXED, 'None'))
@@ -85,7 +106,10 @@ function valuesOf(relation: Scan, column: StoredColumn, pandas: PandasColumn | u
   const wrap = (text: string) => (nullable ? `Nullable(${text})` : text)
   const type = parseType(wrap(column.type))
   const field = { name: column.field ?? column.name, type: readableAs(wrap(column.type)) }
-  const expr = fromEngine(sourceColumn(relation, field, storedAs(type) ?? STR, isNullable(type)), type)
+  const raw = sourceColumn(relation, field, storedAs(type) ?? STR, isNullable(type))
+  const { gaps } = column
+  if (gaps && isNested(type)) return deferred(() => nested(relation, raw, column, gaps()))
+  const expr = fromEngine(raw, type)
   const { dtype } = expr
   const written = pandas?.numpy_type ?? ''
   const duration = column.duration ?? (/^timedelta64\[(\w+)\]$/.exec(written)?.[1] as TimeUnit | undefined)

@@ -1,4 +1,5 @@
 // A frame as the columns of a file that states its types.
+import type { DataType } from 'apache-arrow'
 import { type Compiled, columnName, compile } from '../compiler/compile.ts'
 import { BOOL, categoryOf, FLOAT64, INT64, STR } from '../plan/dtypes.ts'
 import { ValueError } from '../plan/errors.ts'
@@ -6,6 +7,7 @@ import { retyped, settle, sql } from '../plan/expr.ts'
 import { type Frame, labelsOf } from '../plan/frame.ts'
 import { cast, decoded } from '../plan/functions/cast.ts'
 import { listItems } from '../plan/functions/lists.ts'
+import { isMissing } from '../plan/functions/logic.ts'
 import { numberIn, payload } from '../plan/functions/mixed.ts'
 import type { Expr, Relation, Rows } from '../plan/nodes.ts'
 import { labelText, repr } from '../plan/scalars.ts'
@@ -24,7 +26,17 @@ export interface OutputColumn {
   readonly dtype: DType
   /** The values in the engine type that the file gets. */
   readonly expr: Expr
+  /** Where a nested column is missing, which the engine's arrays and maps cannot say. */
+  readonly missing?: Expr
 }
+
+/** A nested column with gaps goes inside a struct, which may be missing. The writer then takes the struct away. */
+export const keepingGaps = ({ expr, missing }: OutputColumn): Expr =>
+  missing ? sql(STR, true)`if(${missing}, NULL, toNullable(tuple(${expr})))` : expr
+
+/** The type of a column that was written through `keepingGaps`. */
+export const typeWithin = ({ missing }: OutputColumn, given: DataType): DataType =>
+  missing ? given.children[0].type : given
 
 export interface TypedOutput {
   readonly rows: Rows
@@ -88,7 +100,8 @@ export function typedOutput(frame: Frame, index: boolean | null, keepsCodes = fa
   const fields = [...frame.columns, ...levels]
   const columns = [...names, ...levelNames].map((name, i) => {
     const expr = withPlainCategories(fields[i].expr)
-    return { name, dtype: expr.dtype, expr: forFile(rows.relation, keepsCodes ? expr : decoded(expr), name) }
+    const missing = expr.nullable && (expr.dtype.kind === 'list' || containerOf(expr)) ? isMissing(expr) : undefined
+    return { name, dtype: expr.dtype, expr: forFile(rows.relation, keepsCodes ? expr : decoded(expr), name), missing }
   })
   const pandas = (rowCount: number): PandasMetadata => ({
     index_columns:
@@ -114,5 +127,8 @@ export function typedOutput(frame: Frame, index: boolean | null, keepsCodes = fa
 /** The query for these columns, under generated names, since the engine refuses some of the users'. */
 export function compileColumns(rows: Rows, outputs: readonly Expr[]): Compiled {
   if (outputs.length === 0) throw new ValueError('Cannot write a frame with no columns in this format')
-  return compile({ ...rows, outputs }, { names: outputs.map((_, i) => columnName(i)) })
+  return compile(
+    { ...rows, outputs },
+    { names: outputs.map((_, i) => columnName(i)), settings: { allow_experimental_nullable_tuple_type: 1 } },
+  )
 }

@@ -7,7 +7,7 @@ import { load } from '../input.ts'
 import { CHUNK } from './footer.ts'
 import * as thrift from './thrift.ts'
 
-const PAGE = { type: 1, size: 2, compressedSize: 3, data: 5, dictionary: 7 }
+export const PAGE = { type: 1, size: 2, compressedSize: 3, data: 5, dictionary: 7, dataV2: 8 }
 const PAGE_TYPE = { data: 0, dictionary: 2 }
 const ENCODING = { plain: 0, rle: 3, rleDictionary: 8 }
 const METADATA = {
@@ -22,7 +22,7 @@ const METADATA = {
 const GZIP = 2
 const MAX_HEADER_BYTES = 2 ** 16
 
-const DECOMPRESS: Readonly<Record<string, (bytes: Uint8Array, size: number) => Uint8Array>> = {
+export const DECOMPRESS: Readonly<Record<string, (bytes: Uint8Array, size: number) => Uint8Array>> = {
   UNCOMPRESSED: (bytes) => bytes,
   GZIP: (bytes) => gunzipSync(bytes),
   BROTLI: (bytes) => brotliDecompressSync(bytes),

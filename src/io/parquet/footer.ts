@@ -1,13 +1,14 @@
 // Editing the footer of a Parquet file, to say what the engine cannot. Field ids are those of parquet.thrift.
 import { closeSync, fstatSync, ftruncateSync, openSync, readSync } from 'node:fs'
 import { appendTo } from '../input.ts'
-import { encodeStruct, itemsAt, numberAt, type Struct, structAt, ThriftReader, text } from './thrift.ts'
+import { encodeStruct, i32, itemsAt, numberAt, type Struct, structAt, ThriftReader, text } from './thrift.ts'
 
 export const FILE = { schema: 2, rows: 3, rowGroups: 4, keyValues: 5 }
 export const ELEMENT = { repetition: 3, name: 4, children: 5, convertedType: 6, logicalType: 10 }
 export const ROW_GROUP = { chunks: 1, rows: 3 }
 export const CHUNK = { offset: 2, metadata: 3 }
 export const METADATA = { path: 3 }
+const OPTIONAL = 1
 
 /** The footer's length and the magic word. */
 export const TAIL_BYTES = 8
@@ -48,14 +49,27 @@ export function topColumns(footer: Struct): { element: Struct; leaves: number[] 
   }))
 }
 
+const pathOf = (group: Struct, leaf: number): Uint8Array[] =>
+  itemsAt(structAt(itemsAt(group, ROW_GROUP.chunks)[leaf], CHUNK.metadata), METADATA.path)
+
+/** Puts the one required field of each of these optional structs in its place. Their levels in the pages are the same. */
+export function unwrapColumns(footer: Struct, isWrapped: (position: number) => boolean): void {
+  const elements = itemsAt(footer, FILE.schema)
+  for (const { element, leaves } of topColumns(footer).filter((_, i) => isWrapped(i))) {
+    const at = elements.indexOf(element)
+    elements.splice(at, 1)
+    elements[at].set(ELEMENT.repetition, i32(OPTIONAL))
+    for (const group of itemsAt(footer, FILE.rowGroups)) {
+      for (const leaf of leaves) pathOf(group, leaf).shift()
+    }
+  }
+}
+
 export function renameColumns(footer: Struct, names: readonly string[]): void {
   topColumns(footer).forEach(({ element, leaves }, i) => {
     element.set(ELEMENT.name, text(names[i]))
     for (const group of itemsAt(footer, FILE.rowGroups)) {
-      for (const leaf of leaves) {
-        const metadata = structAt(itemsAt(group, ROW_GROUP.chunks)[leaf], CHUNK.metadata)
-        itemsAt<Uint8Array>(metadata, METADATA.path)[0] = Buffer.from(names[i])
-      }
+      for (const leaf of leaves) pathOf(group, leaf)[0] = Buffer.from(names[i])
     }
   })
 }

@@ -11,6 +11,7 @@ import { valueAt } from '../../plan/functions/tables.ts'
 import type { Scan, Source, SourceField } from '../../plan/nodes.ts'
 import { scan, sourceColumn } from '../../plan/relation.ts'
 import { repr } from '../../plan/scalars.ts'
+import type { NestedGaps } from '../engine-types.ts'
 import { acquireAll, type FileInputs, type Found, openAll } from '../input.ts'
 import { type StoredColumn, type TypedOptions, typedFrame } from '../typed-file.ts'
 import { editFooter, renameColumns } from './footer.ts'
@@ -53,6 +54,22 @@ function widerType(a: string, b: string): string | undefined {
   return both(/^(U?Int|Float)/) ? 'Float64' : undefined
 }
 
+function mergedGaps(footers: readonly Footer[], name: string): NestedGaps {
+  const merged: NestedGaps = { rows: new Map(), isInList: false }
+  let start = 0
+  for (const { columns, rowCount } of footers) {
+    const gaps = columns.find((column) => column.name === name && column.type !== 'Nothing')?.gaps?.()
+    merged.isInList ||= gaps?.isInList === true
+    for (const [place, rows] of gaps?.rows ?? new Map([['', [...Array(rowCount).keys()]]])) {
+      const all = merged.rows.get(place) ?? []
+      for (const row of rows) all.push(start + row)
+      merged.rows.set(place, all)
+    }
+    start += rowCount
+  }
+  return merged
+}
+
 /** Every column of any file. Where a file lacks one, its rows are missing. */
 function mergedColumns(footers: readonly Footer[], files: readonly StableFile[]): StoredColumn[] {
   if (footers.length === 1) return [...footers[0].columns]
@@ -85,6 +102,7 @@ function mergedColumns(footers: readonly Footer[], files: readonly StableFile[])
       ...all[0],
       type: types.get(name) as string,
       hasNulls,
+      gaps: () => mergedGaps(footers, name),
       categories: all[0].categories && { ...all[0].categories, list },
     }
   })

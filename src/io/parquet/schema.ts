@@ -9,6 +9,7 @@ import { type PandasMetadata, parsePandas } from '../pandas-metadata.ts'
 import type { StoredColumn } from '../typed-file.ts'
 import { dictionaryOf } from './dictionary.ts'
 import { TAIL_BYTES } from './footer.ts'
+import { gapsOf } from './gaps.ts'
 
 export interface Footer {
   readonly rowCount: number
@@ -84,7 +85,17 @@ function describe(file: StableFile, metadata: FileMetaData): Footer {
   const columns = parquetSchema(metadata).children.map((node, i): StoredColumn => {
     const { name, repetition_type, logical_type } = node.element
     const chunks = groups.flatMap((group) => group.columns[leaf].meta_data ?? [])
-    leaf += leafCount(node)
+    const [first, end] = [leaf, leaf + leafCount(node)]
+    leaf = end
+    const gaps = () =>
+      gapsOf(
+        file,
+        node,
+        groups.map(({ num_rows, columns }) => ({
+          rows: Number(num_rows),
+          chunks: columns.slice(first, end).flatMap((chunk) => chunk.meta_data ?? []),
+        })),
+      )
     const nulls = repetition_type === 'REQUIRED' ? [] : chunks.map((chunk) => chunk.statistics?.null_count)
     const hasNulls = nulls.some(Boolean) || (nulls.includes(undefined) ? undefined : false)
     const zone = logical_type?.type === 'TIMESTAMP' && logical_type.isAdjustedToUTC ? 'UTC' : undefined
@@ -94,7 +105,7 @@ function describe(file: StableFile, metadata: FileMetaData): Footer {
       DataType.isDictionary(hint) && type === 'String'
         ? { ordered: hint.isOrdered, list: () => dictionaryOf(file, chunks) }
         : undefined
-    return { name, type, hasNulls, zone, ...arrowHints(hint), categories }
+    return { name, type, hasNulls, zone, ...arrowHints(hint), categories, gaps }
   })
   return { rowCount: groups.reduce((sum, group) => sum + Number(group.num_rows), 0), columns, pandas }
 }

@@ -22,9 +22,9 @@ import type { Task } from '../../runtime/task.ts'
 import { arrowField, NOTHING, readSchema, schemaMessage } from '../arrow-schema.ts'
 import { toPath } from '../input.ts'
 import { deliver, type FileOutput, type Fill, selectInto, withDraft, writeFailure } from '../output.ts'
-import { compileColumns, type OutputColumn, type TypedOutput, typedOutput } from '../typed-output.ts'
+import { compileColumns, keepingGaps, type OutputColumn, type TypedOutput, typedOutput } from '../typed-output.ts'
 import { recodeChunk } from './dictionary.ts'
-import { ELEMENT, editFooter, FILE, ROW_GROUP, renameColumns, topColumns } from './footer.ts'
+import { ELEMENT, editFooter, FILE, ROW_GROUP, renameColumns, topColumns, unwrapColumns } from './footer.ts'
 import { MISSING_PARTITION, oneFile } from './read.ts'
 import { fields, flag, i32, itemsAt, Kind, list, numberAt, type Struct, struct, structAt, text } from './thrift.ts'
 
@@ -84,6 +84,11 @@ function annotate(footer: Struct, columns: readonly OutputColumn[]): void {
 function* complete(file: string, { columns, pandas }: TypedOutput): Task<void> {
   let [rowCount, firstRows] = [0, 0]
   editFooter(file, (footer) => {
+    unwrapColumns(footer, (position) => columns[position].missing !== undefined)
+    renameColumns(
+      footer,
+      columns.map((_, i) => columnName(i)),
+    )
     const [first] = itemsAt(footer, FILE.rowGroups)
     rowCount = numberAt(footer, FILE.rows)
     firstRows = first ? numberAt(first, ROW_GROUP.rows) : 0
@@ -124,7 +129,7 @@ function* complete(file: string, { columns, pandas }: TypedOutput): Task<void> {
 function parquetFill(frame: Frame, options: ParquetWriting): { compiled: Compiled; fill: Fill } {
   const output = typedOutput(frame, options.index)
   const exprs = output.columns.map((column) =>
-    textCategories(column) ? sql(STR, true)`toNullable(${column.expr})` : column.expr,
+    textCategories(column) ? sql(STR, true)`toNullable(${column.expr})` : keepingGaps(column),
   )
   const compiled = compileColumns(frame.rows, exprs)
   const settings = {

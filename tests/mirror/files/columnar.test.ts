@@ -209,3 +209,61 @@ for (const [format, suffix] of [
     await checkFile(path, FRAMES.gaps.py, () => pd.read_file(path, { format }))
   })
 }
+
+const NESTED_GAPS = `pa.table({'l': [[1, 2], None, [], [3]] * 700, 'll': [[['a'], []], [], None, [['b']]] * 700, 's': [None, {'x': None, 'y': []}, {'x': 1, 'y': [2]}, None] * 700, 'm': pa.array([[('k', 1)], [], None, None] * 700, pa.map_(pa.string(), pa.int64())), 't': [datetime.datetime(2020, 1, 2)] * 2800})`
+const FEATHER = "__import__('pyarrow.feather').feather"
+
+for (const [format, write, read] of [
+  ['parquet', 'pq.write_table(t, path)', 'pq.read_table'],
+  [
+    'parquet',
+    "pq.write_table(t, path, data_page_version='2.0', row_group_size=999, compression='zstd')",
+    'pq.read_table',
+  ],
+  [
+    'parquet',
+    'pq.write_table(t, path, write_statistics=False, data_page_size=64, write_batch_size=50)',
+    'pq.read_table',
+  ],
+  ['feather', `${FEATHER}.write_feather(t, path, chunksize=999)`, `${FEATHER}.read_table`],
+]) {
+  test(`missing lists, maps and structs pass both ways: ${write}`, async () => {
+    const [path, copy] = [newPath(), newPath()]
+    await inPython(`t = ${NESTED_GAPS}; ${write}`, path)
+    const df = pd[`read_${format}`](path)
+    await checkFile(path, `pd.read_${format}(path).isna()`, () => df.isna())
+    df[`to_${format}`](copy)
+    await inPython(`assert ${read}(path).to_pylist() == ${NESTED_GAPS}.to_pylist()`, copy)
+    for (const again of [pd[`read_${format}`](copy), pd.from_arrow(df.to_arrow())])
+      expect(again.to_dict('list')).toEqual(df.to_dict('list'))
+    await checkFile(path, `pd.read_${format}(path).iloc[5:].dropna(subset='l').isna()`, () =>
+      df.tail(-5).dropna({ subset: 'l' }).isna(),
+    )
+  })
+
+  test(`a gap inside a struct is read, and one inside a list is refused: ${write}`, async () => {
+    const path = newPath()
+    await inPython(
+      `t = pa.table({'s': [{'x': 1, 'y': None}, {'x': 2, 'y': []}], 'll': [[None], [[1]]]}); ${write}`,
+      path,
+    )
+    const df = pd[`read_${format}`](path, { columns: ['s'] })
+    expect(df.s.tolist()).toEqual([
+      { x: 1, y: null },
+      { x: 2, y: [] },
+    ])
+    expect(() => df[`to_${format}`]()).toThrow('Conversion failed for column s')
+    expect(() => pd[`read_${format}`](path).ll.tolist()).toThrow('missing list or object inside a list')
+  })
+}
+
+test('a computed list keeps its gaps, in one file or many, or is refused', async () => {
+  const df = pd.DataFrame({ l: pd.Series(['a b', null, 'c']).str.split(' ') })
+  const [path, other] = [newPath(), newPath()]
+  df.to_parquet(path)
+  pd.DataFrame({ n: [1] }).to_parquet(other)
+  await inPython("assert pq.read_table(path)['l'].to_pylist() == [['a', 'b'], None, ['c']]", path)
+  expect(pd.read_parquet([path, other, path]).l.isna().tolist()).toEqual([false, true, false, true, false, true, false])
+  expect(df.to_arrow().getChild('l').get(1)).toBeNull()
+  expect(() => df.to_orc()).toThrow("Column 'l' has a missing list")
+})
