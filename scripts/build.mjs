@@ -2,23 +2,16 @@
 import { execFileSync } from 'node:child_process'
 import { rmSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import { buildSync } from 'esbuild'
+import { build } from 'rolldown'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 
 rmSync(`${root}/dist`, { recursive: true, force: true })
-buildSync({
-  absWorkingDir: root,
-  entryPoints: ['src/index.ts'],
-  outfile: 'dist/index.js',
-  bundle: true,
-  packages: 'external',
+await build({
+  cwd: root,
+  input: './src/index.ts',
   platform: 'node',
-  format: 'esm',
-  target: 'node20',
-  // Errors and values take their pandas names from their classes.
-  keepNames: true,
-  sourcemap: true,
-  sourcesContent: false,
+  external: /^[^./]/,
+  output: { file: 'dist/index.js', format: 'esm', sourcemap: true, sourcemapExcludeSources: true },
 })
 execFileSync('npx', ['tsc', '--emitDeclarationOnly'], { cwd: root, stdio: 'inherit' })

@@ -55,11 +55,12 @@ function copyFor(scan: Scan, read: readonly SourceField[]): Copy | undefined {
 }
 
 /** The same query, reading copies where they exist or have come to be worth making. */
-export function withCopies(compiled: Compiled): Compiled {
+export function withCopies(compiled: Compiled, isLarge: boolean): Compiled {
   if (!tuning.optimise) return compiled
   const copies = new Map<Scan, Copy>()
   for (const [scan, fields] of compiled.passes ?? []) {
-    const copy = fields.length > 0 && copyFor(scan, fields)
+    // Sorting a large result back into row order costs more than decoding a file that numbers its rows.
+    const copy = fields.length > 0 && !(isLarge && scan.source.rowNumber) && copyFor(scan, fields)
     if (copy) copies.set(scan, copy)
   }
   return copies.size > 0 ? recompile(compiled, copies) : compiled

@@ -48,10 +48,9 @@ function mayBeLarge(relation: Relation): boolean {
   return relation.kind !== 'group' && maxCount(relation) > MAX_ROWS_AT_ONCE
 }
 
-function* arrowOf(compiled: Compiled): Task<{ table: Table; bytes: number; ms: number }> {
-  const query = queryBehind(compiled)
+function* arrowOf(compiled: Compiled, isLarge: boolean): Task<{ table: Table; bytes: number; ms: number }> {
   const chunks: Buffer[] = []
-  const { output, ms } = yield* execute(compiled, undefined, query && mayBeLarge(query.relation) ? chunks : undefined)
+  const { output, ms } = yield* execute(compiled, undefined, isLarge ? chunks : undefined)
   if (output.length > 0) chunks.push(output)
   // An empty stream does not even have the columns' types.
   if (chunks.length === 0)
@@ -65,9 +64,12 @@ function* arrowOf(compiled: Compiled): Task<{ table: Table; bytes: number; ms: n
 }
 
 function* queryTask(asked: Compiled): Task<Table> {
-  const compiled = withCopies(asked)
-  const { table, bytes, ms } = yield* arrowOf(compiled)
-  if (bytes + asked.sql.length <= MAX_ANSWER_BYTES) answers.set(asked.sql, table)
+  const query = queryBehind(asked)
+  const isLarge = query !== undefined && mayBeLarge(query.relation)
+  const compiled = withCopies(asked, isLarge)
+  const { table, bytes, ms } = yield* arrowOf(compiled, isLarge)
+  // A statement that is not ours, such as the description of raw SQL, may read what can change.
+  if (query && bytes + asked.sql.length <= MAX_ANSWER_BYTES) answers.set(asked.sql, table)
   if (answers.size > MAX_ANSWERS) answers.delete(answers.keys().next().value as string)
   emit('query', { sql: compiled.sql, ms, rows: table.numRows })
   return table

@@ -243,3 +243,11 @@ test('the SQL of the main shapes', async () => {
     .replace(/values_\d+/g, 'users')
   await expect(stable).toMatchFileSnapshot('shapes.sql')
 })
+
+test('columns that are read often are copied into memory, and a one-off query copies nothing', () => {
+  const df = pd.read_parquet(events())
+  const sources = (least) =>
+    queriesOf(() => df[df.status.ge(least)].amount.sum()).map(({ sql }) => /FROM (file|frames)/.exec(sql)[1])
+  expect([1, 2, 3, 4, 5].map(sources)).toEqual([['file'], ['file'], ['file'], ['file', 'frames'], ['frames']])
+  expect(df[df.status.ge(6)].amount.sum()).toBe((299_999 * 300_000) / 16)
+})

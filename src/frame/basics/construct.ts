@@ -19,7 +19,7 @@ import { toScalar, vectorOf } from '../../plan/infer.ts'
 import { isPlainObject, keyOf } from '../../plan/scalars.ts'
 import type { Vector } from '../../plan/value.ts'
 import { count, fetch, held } from '../../runtime/look.ts'
-import { aligned, reindexedLike } from '../core/align.ts'
+import { reindexedLike, united } from '../core/align.ts'
 import { type Args, entriesOf, isDict, isListLike, named, refuse } from '../core/args.ts'
 import {
   frameOf,
@@ -146,7 +146,7 @@ function makeSeries(...args: Args<SeriesOptions, ['data', 'index', 'dtype', 'nam
 /** The union of the labels of several Series. */
 function unionOf(frames: readonly Frame[], sort: boolean): Frame {
   const bare = frames.map((frame) => withColumns(frame, []))
-  return bare.reduce((a, b) => aligned(a, b, 'outer', sort)[0])
+  return bare.reduce((a, b) => united(a, b, 'outer', sort)[0])
 }
 
 function fromColumns(
