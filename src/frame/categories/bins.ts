@@ -9,20 +9,21 @@ import { AGGREGATES, rowCount } from '../../plan/functions/aggregates.ts'
 import { allowGaps, cast, converted } from '../../plan/functions/cast.ts'
 import { allOf, FALSE, holds, isMissing, onlyWhere, TRUE } from '../../plan/functions/logic.ts'
 import { positionIn, ticks, valueAt } from '../../plan/functions/tables.ts'
-import { inferVector, readAs, scalarsOf, vectorOf } from '../../plan/infer.ts'
-import { type Closed, Interval as IntervalValue, intervalOf } from '../../plan/interval.ts'
+import { readAs, scalarsOf, vectorOf } from '../../plan/infer.ts'
+import { Interval as IntervalValue, intervalOf } from '../../plan/interval.ts'
 import type { Expr } from '../../plan/nodes.ts'
 import { compareScalars, keyOf, labelRepr, roundHalfEven } from '../../plan/scalars.ts'
 import { fromStored, selfDescribing, toStored } from '../../plan/storage.ts'
 import type { DType, Scalar, Vector } from '../../plan/value.ts'
 import { exists, reduce } from '../../runtime/look.ts'
-import { type Args, named, oneOf, refuse, required } from '../core/args.ts'
+import { type Args, named, oneOf, refuse, required, unsupported } from '../core/args.ts'
 import { isSeries, wrapIndex, wrapSeries } from '../core/handle.ts'
 import { toColumn, toScalars, toVector, valueArray } from '../core/inputs.ts'
 import { indexText } from '../core/labels.ts'
-import { callable, exported } from '../core/surface.ts'
-import type { Cell, Key, Value } from '../core/types.ts'
+import { exported } from '../core/surface.ts'
+import type { Cell, Index, Key, Value } from '../core/types.ts'
 import { overAllRows } from '../stats/tables.ts'
+import { isIntervalIndex } from './intervals.ts'
 
 interface BinOptions {
   /** Names for the bins, or false for their numbers. */
@@ -37,7 +38,7 @@ interface BinOptions {
 
 interface CutOptions extends BinOptions {
   x?: Iterable<Value>
-  /** A number of equal bins, or their edges. */
+  /** A number of equal bins, their edges, or an Index of intervals. */
   bins?: number | Iterable<Value>
   right?: boolean
   include_lowest?: boolean
@@ -117,8 +118,7 @@ function distinctEdges(edges: Edges, duplicates = 'raise', name: Label = null): 
   )
 }
 
-function inBins(frame: Frame, edges: Edges, options: CutOptions): Expr {
-  const { right = true, include_lowest, labels, ordered = true } = options
+function binNumber(frame: Frame, edges: Edges, { right = true, include_lowest }: CutOptions): Expr {
   const value = asNumbers(frame.columns[0].expr)
   const bounds = literalArray(edges.values, FLOAT64)
   const size = edges.values.length - 1
@@ -128,10 +128,16 @@ function inBins(frame: Frame, edges: Edges, options: CutOptions): Expr {
     ? sql(BOOL)`${leftEdge} = ${value} AND ${include_lowest ? holds(value, '>', edges.values[0]) : TRUE}`
     : FALSE
   const number = sql(INT64, true)`${positionIn(leftEdge, edges.values)} - ${before}`
-  const code = onlyWhere(
+  return onlyWhere(
     allOf([holds(value, '>=', edges.values[0]), holds(number, '>=', 0), holds(number, '<', size)]),
     number,
   )
+}
+
+function inBins(frame: Frame, edges: Edges, options: CutOptions): Expr {
+  const { labels, ordered = true } = options
+  const code = binNumber(frame, edges, options)
+  const size = edges.values.length - 1
   if (labels === false) return allowGaps(code, () => exists(frame.rows.relation, isMissing(code)))
   if (!ordered && !labels) throw new ValueError("'labels' must be provided if 'ordered = False'")
   const names = labels ? toVector(labels) : intervalLabels(edges, options)
@@ -152,12 +158,36 @@ function edgesFor(frame: Frame, { bins, right = true, duplicates }: CutOptions):
   )
 }
 
+/** The interval that holds each value. The intervals may have gaps between them, and come in any order. */
+function inIntervals(frame: Frame, bins: Index): Expr {
+  const vector = toVector(bins)
+  const intervals = scalarsOf(vector) as IntervalValue[]
+  const closed = intervals[0]?.closed ?? 'right'
+  if (closed !== 'left' && closed !== 'right') unsupported(`intervals with closed='${closed}'`)
+  const ends = intervals.flatMap(({ left, right }) => [left, right])
+  const sorted = [...new Map(ends.map((end) => [keyOf(end), end])).values()].sort(compareScalars)
+  const places = new Map(sorted.map((end, i) => [keyOf(end), i]))
+  const owners: (number | null)[] = sorted.map(() => null)
+  for (const [i, { left, right }] of intervals.entries()) {
+    const [start, stop] = [left, right].map((end) => places.get(keyOf(end)) as number)
+    if (stop === start) continue
+    if (stop > start + 1 || owners[start] !== null) throw new ValueError('Overlapping IntervalIndex is not accepted.')
+    owners[start] = i
+  }
+  const stretch = binNumber(frame, givenEdges(frame.columns[0].expr, sorted), { right: closed === 'right' })
+  return converted(valueAt(stretch, owners, INT64), categoryOf(intervals, vector.dtype, true))
+}
+
 /** The bin of each value of a Series. */
 export const binValues = (frame: Frame, options: CutOptions): Expr => inBins(frame, edgesFor(frame, options), options)
 
+function inPlaceOf(x: unknown, frame: Frame, bins: Expr): Cell {
+  const result = mapColumns(frame, () => bins)
+  return isSeries(x) ? wrapSeries(result) : wrapIndex(result.rows, result.columns)
+}
+
 function binned(x: Iterable<unknown>, frame: Frame, edges: Edges, options: CutOptions): Cell {
-  const result = mapColumns(frame, () => inBins(frame, edges, options))
-  const values = isSeries(x) ? wrapSeries(result) : wrapIndex(result.rows, result.columns)
+  const values = inPlaceOf(x, frame, inBins(frame, edges, options))
   return options.retbins ? [values, valueArray(edges.values.map((edge) => edgeValue(edge, edges.dtype)))] : values
 }
 
@@ -171,6 +201,11 @@ export const cut = exported('cut', (...args: Args<CutOptions, ['x', 'bins', 'rig
   ])
   refuse(rest)
   const frame = toColumn(required(x, 'x'))
+  if (isIntervalIndex(bins)) {
+    // The intervals are the labels and say which side is closed, so pandas uses no other option.
+    const values = inPlaceOf(x, frame, inIntervals(frame, bins))
+    return retbins ? [values, bins] : values
+  }
   const options = { bins, right, labels, retbins, precision, include_lowest, duplicates, ordered }
   return binned(x as Iterable<Value>, frame, edgesFor(frame, options), options)
 })
@@ -197,25 +232,5 @@ export const qcut = exported(
       precision,
       include_lowest: true,
     })
-  },
-)
-
-export type Interval = IntervalValue
-/** A range between two numbers or times. */
-export const Interval = callable(
-  'Interval',
-  IntervalValue.prototype,
-  (...args: Args<{ left?: Value; right?: Value; closed?: Closed }, ['left', 'right', 'closed']>) => {
-    const { left, right, closed = 'right', ...rest } = named(args, ['left', 'right', 'closed'])
-    refuse(rest)
-    const ends = inferVector([required(left, 'left'), required(right, 'right')])
-    if (compareScalars(ends.get(0), ends.get(1)) > 0)
-      throw new ValueError('left side of interval must be <= right side')
-    return new IntervalValue(
-      ends.get(0),
-      ends.get(1),
-      oneOf(closed, ['right', 'left', 'both', 'neither'], `invalid option for 'closed': ${closed}`),
-      ends.dtype,
-    )
   },
 )

@@ -1,2 +1,3 @@
 export { Categorical, CategoricalDtype, CategoricalIndex } from './accessor.ts'
-export { cut, Interval, qcut } from './bins.ts'
+export { cut, qcut } from './bins.ts'
+export { Interval, IntervalIndex } from './intervals.ts'

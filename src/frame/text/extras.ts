@@ -61,10 +61,11 @@ function accessor(title: string, methods: Table, properties: Table = {}): Surfac
         throw new TypeError(`${title}.${name}() needs ${needed} arguments but ${args.length} were given`)
       return apply(surface.stateOf(this), row, args)
     }
-    Object.defineProperty(Topic.prototype, name, { value: method })
+    Object.defineProperty(Topic.prototype, name, { value: method, configurable: true })
   }
   for (const [name, row] of Object.entries(properties)) {
     Object.defineProperty(Topic.prototype, name, {
+      configurable: true,
       get(): Series {
         return apply(surface.stateOf(this), row, [])
       },

@@ -6,6 +6,7 @@ import './split.ts'
 
 export { UndefinedVariableError } from '../../plan/text/query/errors.ts'
 export { re } from '../../plan/text/regex/parse.ts'
+export { col } from './col.ts'
 export { to_numeric } from './numeric.ts'
 export { np } from './numpy/index.ts'
 export { evalExpression as eval } from './query.ts'

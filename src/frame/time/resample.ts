@@ -194,6 +194,22 @@ class ResamplerMethods<Result> {
     return wrapGroupBy<SeriesGroupBy>(RESAMPLER.stateOf(this).grouped).ngroups
   }
 
+  /** 1 for the resampler of a Series, 2 for that of a DataFrame. */
+  get ndim(): number {
+    return RESAMPLER.stateOf(this).grouped.isSeries ? 1 : 2
+  }
+
+  /** For each bin, how many rows lie in it or before it. */
+  get groups(): Map<Cell, number> {
+    return perBin(this, 'size', []).cumsum().to_dict({ into: Map })
+  }
+
+  /** The positions of each bin's rows, once sorted by time. Empty bins are left out. */
+  get indices(): Map<Cell, number[]> {
+    const { indices } = wrapGroupBy<SeriesGroupBy>(inTimeOrder(RESAMPLER.stateOf(this)))
+    return new Map([...indices].filter(([, positions]) => positions.length > 0))
+  }
+
   /** Each bin's label and rows. */
   [Symbol.iterator](): Iterator<[Cell, Result]> {
     return wrapGroupBy<Cell>(inTimeOrder(RESAMPLER.stateOf(this)))[Symbol.iterator]()
@@ -298,7 +314,7 @@ for (const name of GROUPED) {
   const value = function (this: unknown, ...args: unknown[]) {
     return perBin(this, name, args)
   }
-  Object.defineProperty(Delegated.prototype, name, { value })
+  Object.defineProperty(Delegated.prototype, name, { value, configurable: true })
 }
 
 for (const topic of [Delegated, ResamplerMethods, Selection]) RESAMPLER.install(topic)

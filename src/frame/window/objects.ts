@@ -127,6 +127,8 @@ export function eachPair(state: WindowState, other: unknown, build: (x: Expr, y:
 }
 
 export interface WindowCommon<Result> {
+  /** 1 for the windows of a Series, 2 for those of a DataFrame. */
+  readonly ndim: number
   /** The windows of one column, whatever its name, or of several. */
   get(key: Key | Index): Cell
   /** Applies statistics by name: one, a list, or a dict by column. */
@@ -177,6 +179,9 @@ export function windowSurface<State extends WindowState>(name: string): Surface<
   }
   surface.install(
     class {
+      get ndim(): number {
+        return surface.stateOf(this).host.isSeries ? 1 : 2
+      }
       get(key: unknown): unknown {
         return select(this, key)
       }

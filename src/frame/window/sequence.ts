@@ -41,16 +41,19 @@ import type { Scalar } from '../../plan/value.ts'
 import type { WindowSpec } from '../../plan/window.ts'
 import { rowNumber, shifted } from '../../plan/window.ts'
 import { exists, fetch } from '../../runtime/look.ts'
+import { concat } from '../combine/concat.ts'
 import { probeOf } from '../core/align.ts'
 import { type Args, axisNumber, named, oneOf, refuse, unsupported, wholeNumber } from '../core/args.ts'
 import { frameOf, install, isHandle, kindOf, like, NDFRAME, wrapFrame } from '../core/handle.ts'
 import { labelsFrom, missingKey } from '../core/labels.ts'
-import type { Axis, Cell, Inplace, Value } from '../core/types.ts'
+import type { Axis, Cell, DataFrame, Inplace, Value } from '../core/types.ts'
 import { narrowedBack } from '../groupby/aggregate.ts'
 import { type Along, along, hostOf, inPartitions, installAlong } from './host.ts'
 
 type Cumulative = Args<{ axis?: Axis; skipna?: boolean; numeric_only?: boolean }, ['axis', 'skipna']>
 type Fill = Args<FillLimits & Inplace & { axis?: Axis }, ['limit']>
+
+type ShiftsOptions = Omit<ShiftOptions, 'periods'> & { periods?: readonly number[]; suffix?: string }
 
 interface ShiftOptions {
   periods?: number
@@ -107,6 +110,15 @@ function lagged(spec: WindowSpec, values: Expr, periods: number, fill?: Scalar):
   if (fill === undefined || fill === null) return allowGaps(raw, () => exists(spec.relation))
   const isOutside = isMissing(shifted(spec, TRUE, periods))
   return replaced(matched(raw, values.nullable), isOutside, operand(fill), probe)
+}
+
+function sideBySide(periods: readonly number[], suffix: string | undefined, shift: (step: number) => Cell): DataFrame {
+  if (periods.length === 0) throw new ValueError('If `periods` is an iterable, it cannot be empty.')
+  const parts = periods.map((step) => {
+    const part = shift(step)
+    return (part.ndim === 1 ? part.to_frame() : part).add_suffix(`${suffix ?? ''}_${step}`)
+  })
+  return concat(parts, { axis: 1 })
 }
 
 function shiftLabels(frame: Frame, periods: number, freq: unknown): Frame {
@@ -185,9 +197,24 @@ class Sequences {
   }
 
   /** Moves values down by `periods` rows, or up when it is negative. */
-  shift(...args: Args<ShiftOptions, ['periods', 'freq']>): Along<this> {
-    const { periods = 1, freq, axis, fill_value, ...rest } = named(args, ['periods', 'freq'])
+  shift(...args: Args<ShiftOptions, ['periods', 'freq']>): Along<this>
+  /** A column for each of several shifts, named by the column, `suffix` and the shift. */
+  shift(...args: Args<ShiftsOptions, ['periods', 'freq']>): DataFrame
+  shift(...args: Cell[]): Cell {
+    const {
+      periods = 1,
+      freq,
+      axis,
+      fill_value,
+      suffix,
+      ...rest
+    } = named(args as Args<Omit<ShiftsOptions, 'periods'> & { periods?: number | number[] }>, ['periods', 'freq'])
     refuse(rest)
+    if (Array.isArray(periods)) {
+      if (isAcross(this, axis)) throw new ValueError('If `periods` contains multiple shifts, `axis` cannot be 1.')
+      return sideBySide(periods, suffix, (step) => this.shift(step, { freq, fill_value }))
+    }
+    if (suffix) throw new ValueError('Cannot specify `suffix` if `periods` is an int.')
     if (!isInteger(periods))
       throw new TypeError(`Periods must be integer, but ${periods} is <class '${typeName(periods)}'>.`)
     if (freq !== undefined && freq !== null)

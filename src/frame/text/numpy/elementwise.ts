@@ -13,6 +13,7 @@ import { frameOf, isHandle, like } from '../../core/handle.ts'
 import { valueArray } from '../../core/inputs.ts'
 import { exported } from '../../core/surface.ts'
 import type { Cell, Value } from '../../core/types.ts'
+import { takingExpressions } from '../col.ts'
 import { type Like, type LikeEither, throughSeries } from './operands.ts'
 
 type Unary<Item = number> = <X extends Value>(x: X) => Like<X, Item>
@@ -69,11 +70,12 @@ function applyRow(name: string, row: Row, [a, b]: readonly unknown[]): Cell {
 export const elementwiseFunctions = new WeakSet<object>()
 
 function ufunc<Signature>(name: string, inputs: number, run: (args: Cell[]) => unknown): Signature {
+  const lifted = takingExpressions((...args: unknown[]) => run(args))
   const result = exported(`np.${name}`, (...args: unknown[]) => {
     named([])
     if (args.length > inputs) throw tooMany(inputs, args.length)
     required(args[inputs - 1], inputs === 1 ? 'x' : 'x2')
-    return run(args)
+    return lifted(...args)
   })
   elementwiseFunctions.add(result)
   return result as Signature

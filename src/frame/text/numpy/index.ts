@@ -13,12 +13,13 @@ import { isHandle } from '../../core/handle.ts'
 import { type ValueArray, valueArray } from '../../core/inputs.ts'
 import { exported } from '../../core/surface.ts'
 import type { Cell, Value } from '../../core/types.ts'
+import { takingExpressions } from '../col.ts'
 import { ELEMENTWISE } from './elementwise.ts'
 import { type Like, positionwise } from './operands.ts'
 import { REDUCTIONS } from './reductions.ts'
 
 /** The choice of the first condition that holds, and the last choice where none does. */
-function firstThatHolds(conditions: readonly unknown[], choices: readonly unknown[]): Cell {
+const firstThatHolds = takingExpressions((conditions: readonly unknown[], choices: readonly unknown[]): Cell => {
   const all = [...conditions, ...choices]
   if (!all.some(isListLike))
     return choices.at(conditions.findIndex((condition) => Boolean(condition) || Number.isNaN(condition)))
@@ -33,7 +34,7 @@ function firstThatHolds(conditions: readonly unknown[], choices: readonly unknow
       values.some((value) => value.nullable),
     )`multiIf(${branches}, ${values[conditions.length]})`
   })
-}
+})
 
 function where<Condition extends Value>(condition: Condition, x: Value, y: Value): Like<Condition, Cell> {
   return firstThatHolds([condition], [required(x, 'x'), required(y, 'y')])

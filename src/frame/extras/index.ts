@@ -1,0 +1,5 @@
+import './columns.ts'
+import './groups.ts'
+import './labels.ts'
+
+export { api } from './dtype-tests.ts'
