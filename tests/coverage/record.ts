@@ -1,5 +1,6 @@
 // Notes which public names a mirror test calls, for `npm run coverage:pandas`.
 import { appendFileSync } from 'node:fs'
+import { currentCall } from '../../src/frame/core/args.ts'
 import { surfaces } from '../../src/frame/core/surface.ts'
 import pd from '../../src/index.ts'
 
@@ -11,7 +12,8 @@ let fallbacks = 0
 function watched(name, original) {
   return Object.setPrototypeOf(function (...args) {
     const before = fallbacks
-    const isOuter = depth++ === 0
+    // What a top-level function such as pd.cut calls was not called by the test.
+    const isOuter = depth++ === 0 && currentCall.name === ''
     try {
       const result = original.apply(this, args)
       if (isOuter) calls?.set(name, calls.get(name) || fallbacks > before)

@@ -1,5 +1,5 @@
 // Runs the mirror tests, notes what they call, and writes docs/compatibility.md.
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { python } from '../../scripts/python.mjs'
 import { surfaces } from '../../src/frame/core/surface.ts'
@@ -12,10 +12,13 @@ const ALWAYS_IN_JAVASCRIPT = /^ExponentialMovingWindow\.|\.cumprod$/
 
 mkdirSync('.cache', { recursive: true })
 writeFileSync(LOG, '')
-execFileSync('npx', ['vitest', 'run', 'tests/mirror', 'tests/journeys'], {
+const run = spawnSync('npx', ['vitest', 'run', 'tests/mirror', 'tests/journeys'], {
   stdio: 'inherit',
   env: { ...process.env, PANDAS_COVERAGE_LOG: LOG },
 })
+// Only passing tests are noted, so the page is still true after a failure.
+if (run.status !== 0) process.exitCode = 1
+if (readFileSync(LOG, 'utf8') === '') throw new Error('No mirror test passed')
 
 const seen = new Map()
 for (const line of readFileSync(LOG, 'utf8').trim().split('\n')) {
