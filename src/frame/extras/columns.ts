@@ -1,14 +1,16 @@
-// Columns by position, and values without their labels.
+// Picking and replacing columns, and their values without labels.
 
 import { IndexError } from '../../plan/errors.ts'
 import { exprsOf, PLAIN_HEADER } from '../../plan/frame.ts'
 import { fetch } from '../../runtime/look.ts'
-import { assignColumn } from '../basics/columns.ts'
+import { type Assigned, assignColumn } from '../basics/columns.ts'
 import { userValues } from '../basics/convert.ts'
-import { type Args, named, refuse, required, wholeNumber } from '../core/args.ts'
-import { exprOf, frameOf, install, repoint, wrapIndex } from '../core/handle.ts'
+import { concat } from '../combine/concat.ts'
+import { type Args, entriesOf, isDict, named, refuse, required, unsupported, wholeNumber } from '../core/args.ts'
+import { exprOf, frameOf, install, isSeries, repoint, wrapIndex } from '../core/handle.ts'
 import { type ValueArray, valueArray } from '../core/inputs.ts'
-import type { Cell, Index, Value } from '../core/types.ts'
+import type { Cell, DataFrame, Dict, Index, Key, Value } from '../core/types.ts'
+import type { ColumnExpression } from '../text/col.ts'
 
 class ByPosition {
   /** The rows as arrays, each starting with its labels unless `index` is false. */
@@ -42,6 +44,37 @@ class ByPosition {
   }
 }
 
+type Selected = Key | ColumnExpression
+
+class Selecting {
+  /** Just some columns, by label or as `pd.col` expressions, and then those computed as `assign` would. */
+  select(this: DataFrame, ...args: Selected[] | [...Selected[], computed: Dict<Assigned>]): DataFrame {
+    named([])
+    const computed = isDict(args.at(-1)) ? (args.at(-1) as Dict<Assigned>) : undefined
+    const items = (computed ? args.slice(0, -1) : args) as Selected[]
+    if (frameOf(this).header.names.length > 1) unsupported('columns with several levels')
+    // A computed column can use those before it, even ones that take the place of a column already picked.
+    let known = this
+    const parts = [this.get([])]
+    const compute = (label: Key, value: Assigned) => {
+      known = known.assign(new Map([[label, value]]))
+      parts.push(known.get([label]))
+    }
+    for (const item of items.flat() as Selected[]) {
+      if (typeof item !== 'function') {
+        parts.push(known.get([item]))
+        continue
+      }
+      const values = item(known)
+      if (!isSeries(values) || values.name === null)
+        throw new TypeError('An expression without a keyword must give a named Series')
+      compute(values.name, values)
+    }
+    for (const [label, value] of entriesOf(computed ?? {})) compute(label as Key, value)
+    return parts.length > 1 ? concat(parts.slice(1), { axis: 1 }) : parts[0]
+  }
+}
+
 class Unlabelled {
   /** The values with their dtype and no labels. It is an Index, so it stays lazy and is assigned by position. */
   get array(): Index {
@@ -50,9 +83,10 @@ class Unlabelled {
 }
 
 declare module '../core/types.ts' {
-  interface DataFrameApi extends ByPosition {}
+  interface DataFrameApi extends ByPosition, Selecting {}
   interface SeriesApi extends Unlabelled {}
 }
 
 install(['DataFrame'], ByPosition)
+install(['DataFrame'], Selecting)
 install(['Series'], Unlabelled)

@@ -182,3 +182,12 @@ each("df.set_index(['i', 'b'])[['f']].to_records().tolist()", ({ df }) =>
 each("df[['i', 'f']].to_records(index=False).tolist()", ({ df }) =>
   df.get(['i', 'f']).to_records({ index: false }).tolist(),
 )
+
+each("df.select('s', 'i')", ({ df }) => df.select('s', 'i'))
+each("df.select(['i', 'i'])", ({ df }) => df.select(['i', 'i']))
+each("df.select('i', pd.col('i') * 2, z=pd.col('i') + 1, y=lambda d: d.z * 2)", ({ df }) =>
+  df.select('i', pd.col('i').mul(2), { z: pd.col('i').add(1), y: (d) => d.z.mul(2) }),
+)
+
+same('df.select()', ({ df }) => df.select())
+same("df.select('nope')", ({ df }) => df.select('nope'))
