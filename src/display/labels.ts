@@ -41,7 +41,9 @@ function levelLabels(vector: Vector, limit: number | null): string[] {
 
 /** The text of each level. */
 export function axisLabels(levels: readonly Filled[], limit: number | null): string[][] {
-  return levels.map(({ vector }) => (levels.length === 1 ? flatLabels : levelLabels)(vector, limit))
+  return levels.map(({ vector, gapIsLabel }) =>
+    (levels.length === 1 || gapIsLabel ? flatLabels : levelLabels)(vector, limit),
+  )
 }
 
 /** Tells whether a label only repeats the one before it, on its level and all above. The last level never does. */

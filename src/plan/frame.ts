@@ -19,6 +19,8 @@ export interface Level extends Field {
   readonly range?: boolean
   /** The frequency of a time index. It lasts only while no row is dropped or moved. */
   readonly freq?: string
+  /** Comes from a groupby that keeps missing keys, whose gap pandas prints as it prints any label. */
+  readonly gapIsLabel?: boolean
 }
 
 /** What the column axis has beyond its labels. */

@@ -5,7 +5,7 @@ import { differences } from '../harness/compare.ts'
 import { outcomeOf } from '../harness/describe.ts'
 import { askPandas } from '../harness/oracle.ts'
 import { programOf, stepsOf } from './chain.ts'
-import { excuseFor, LATE_ERROR } from './deliberate.ts'
+import { excuseFor, hasNoRows, LATE_ERROR } from './deliberate.ts'
 import { fixtureOf, fixtureText } from './frames.ts'
 
 export const MODES = {
@@ -24,7 +24,7 @@ async function inMode(mode, run) {
   }
 }
 
-async function compare(steps, fixture, modes) {
+async function compare(steps, fixture, modes, afterNoRows = false) {
   const { py, ts } = programOf(steps)
   const run = new Function('pd', 'np', 'df', ts)
   // pandas works while we do.
@@ -36,7 +36,7 @@ async function compare(steps, fixture, modes) {
   for (const [mode, actual] of outcomes) {
     const found = differences(expected, actual)
     if (found.length === 0) continue
-    excuse = excuseFor(found, { expected, actual, py })
+    excuse = excuseFor(found, { expected, actual, py, step: steps.at(-1)?.py ?? '', source: fixture.py, afterNoRows })
     if (!excuse) return { steps, expected, fault: { mode, found, actual } }
   }
   return { steps, expected, excuse }
@@ -52,10 +52,12 @@ export async function judge(recipe, modes = Object.keys(MODES)) {
   if (!made.error) steps = stepsOf(recipe, fixture.make())
   const whole = await compare(steps, fixture, modes)
   if (!whole.fault) return whole
-  for (let count = 0; count < steps.length; count++) {
-    const start = await compare(steps.slice(0, count), fixture, [whole.fault.mode])
+  let afterNoRows = false
+  for (let count = 0; count <= steps.length; count++) {
+    const start = await compare(steps.slice(0, count), fixture, [whole.fault.mode], afterNoRows)
     if (start.fault || start.excuse) return start
-    if (start.expected.error) return { ...start, excuse: LATE_ERROR }
+    if (start.expected.error && count < steps.length) return { ...start, excuse: LATE_ERROR }
+    afterNoRows ||= hasNoRows(start.expected)
   }
   return whole
 }

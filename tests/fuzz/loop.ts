@@ -26,6 +26,7 @@ export async function fuzz({
   seed,
   runs,
   keepGoing = false,
+  shrinks = true,
   seconds = Infinity,
   modes = undefined,
   onFault = (_text) => {},
@@ -45,7 +46,7 @@ export async function fuzz({
     if (!fault) continue
     tally.failed++
     if (known.has(signatureOf(verdict))) continue
-    const small = await shrink(recipe, verdict)
+    const small = shrinks ? await shrink(recipe, verdict) : { recipe, verdict }
     if (!known.has(signatureOf(small.verdict))) {
       tally.faults.push(`// seed ${seed + i}\n${asMirrorTest(small)}`)
       onFault(tally.faults.at(-1))

@@ -1,4 +1,4 @@
-// npm run fuzz -- [--seed N] [--runs K] [--seconds S] [--mode NAME]... [--keep-going]
+// npm run fuzz -- [--seed N] [--runs K] [--seconds S] [--mode NAME]... [--keep-going] [--no-shrink]
 import { parseArgs } from 'node:util'
 import { stopPandas } from '../harness/oracle.ts'
 import { MODES } from './judge.ts'
@@ -10,6 +10,7 @@ const { values } = parseArgs({
     runs: { type: 'string', default: '200' },
     seconds: { type: 'string', default: 'Infinity' },
     mode: { type: 'string', multiple: true, default: Object.keys(MODES) },
+    'no-shrink': { type: 'boolean', default: false },
     'keep-going': { type: 'boolean', default: false },
   },
 })
@@ -21,7 +22,15 @@ if (!values.mode.every((mode) => mode in MODES)) throw new Error(`--mode is one 
 console.log(`Seeds from ${seed}`)
 try {
   const onFault = (text) => console.log(`${text}\n`)
-  const tally = await fuzz({ seed, runs, seconds, modes: values.mode, keepGoing: values['keep-going'], onFault })
+  const tally = await fuzz({
+    seed,
+    runs,
+    seconds,
+    modes: values.mode,
+    keepGoing: values['keep-going'],
+    shrinks: !values['no-shrink'],
+    onFault,
+  })
   console.log(summary(tally))
   process.exitCode = tally.failed > 0 ? 1 : 0
 } finally {

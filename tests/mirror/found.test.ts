@@ -1,6 +1,7 @@
 // Cases that the random chains of tests/fuzz found.
 import pd, { np } from '../../src/index.ts'
 import { fromCsv } from '../fuzz/frames.ts'
+import { twin } from '../fuzz/twin.ts'
 import { frame } from '../harness/fixtures.ts'
 import { mirror } from '../harness/mirror.ts'
 
@@ -12,38 +13,91 @@ mirror({ df: frame({ g: [2n ** 64n - 1n] }, { dtypes: { g: 'uint64' } }) })('df.
 mirror({ df: frame({ b: [2, -7, -1, -1, -7], e: ['b', 'ab', 'B', 'ab', 'c'] }) })(
   "df.groupby('b')['e'].value_counts()",
   ({ df }) => df.groupby('b').get('e').value_counts(),
-  { gap: 'ties come in another order' },
+  { gap: 'pandas orders ties with a sort that is not stable' },
 )
 mirror({ df: frame({ h: [12, 12] }) })("df.nsmallest(2, 'h', keep='last')", ({ df }) =>
   df.nsmallest(2, 'h', { keep: 'last' }),
 )
-mirror({ df: frame({ f: [1, 1, 1] }) })("df['f'].skew()", ({ df }) => df.get('f').skew(), {
-  gap: 'equal values have a skew of 0',
-})
-mirror({ df: frame({ g: [false], c: ['x'] }, { set_index: ['g'] }) })(
-  'df.reindex([2, 0])',
-  ({ df }) => df.reindex([2, 0]),
-  { gap: '0 finds the label False' },
+mirror({ df: frame({ f: [1, 1, 1] }) })("df['f'].skew()", ({ df }) => df.get('f').skew())
+mirror({ df: frame({ g: [false], c: ['x'] }, { set_index: ['g'] }) })('df.reindex([2, 0])', ({ df }) =>
+  df.reindex([2, 0]),
 )
 mirror({ df: frame({ d: ['a'], f: [5] }) })("df.set_index(['d', 'f']).assign(z=df['f'])", ({ df }) =>
   df.set_index(['d', 'f']).assign({ z: df.get('f') }),
 )
-mirror({ df: frame({ a: [-7] }) })(
-  "df.loc[df['a'].isna(), 'a'] = np.nan; df",
-  ({ df }) => {
-    df.loc.set(df.get('a').isna(), 'a', np.nan)
-    return df
-  },
-  { gap: 'a mask that picks nothing keeps the dtype' },
-)
+mirror({ df: frame({ a: [-7] }) })("df.loc[df['a'].isna(), 'a'] = np.nan; df", ({ df }) => {
+  df.loc.set(df.get('a').isna(), 'a', np.nan)
+  return df
+})
 mirror({ df: frame({ b: [-7], e: [null] }, { dtypes: { e: 'Int64' } }) })('df.stack()', ({ df }) => df.stack(), {
-  gap: 'mixed nullable dtypes do not become object',
+  gap: 'we keep a nullable dtype where pandas falls back on object',
 })
 mirror({ df: frame({ g: [1, 2, 3] }, { index: [0, 1, 1] }) })(
   "pd.concat([df.take([-1, 0]), df['g']], axis=1)",
   ({ df }) => pd.concat([df.take([-1, 0]), df.get('g')], { axis: 1 }),
-  { gap: 'the error is of another class' },
 )
-mirror({ df: frame({ e: [] }, { dtypes: { e: 'int64' } }) })('df.take([0])', ({ df }) => df.take([0]), {
-  gap: 'the error has other words',
+mirror({ df: frame({ e: [] }, { dtypes: { e: 'int64' } }) })('df.take([0])', ({ df }) => df.take([0]))
+
+/** Defines a test from pandas code alone: the last of the statements gives the result. */
+function twins(fixtures, lines) {
+  for (const py of lines.trim().split(/\s*\n\s*/)) {
+    const statements = py.split('; ').map(twin)
+    const body = `${statements.slice(0, -1).join('; ')}; return ${statements.at(-1)}`
+    const run = new Function('pd', 'np', `{ ${Object.keys(fixtures)} }`, body)
+    mirror(fixtures)(py, (given) => run(pd, np, given))
+  }
+}
+
+const df = frame({
+  a: ['x', 'y', null, 'x'],
+  b: [2, 1, 2, 3],
+  c: ['p', null, 'q', 'q'],
+  f: [1.5, null, null, null],
+  v: [1, 2, 3, 4],
 })
+
+twins(
+  { df },
+  `df.set_index('b')['v'].head(2) + df.set_index('v')['b']
+  df.set_index('b')['v'].head(2).align(df.set_index('v')['b'], join='right')
+  df.set_index('v')['b'].align(df.set_index('v')['f'].rename_axis('w'))
+  df.set_index('b')['f'].head(2).combine_first(df.set_index('v')['f'])
+  df.set_index('v')['f'].combine_first(df.set_index('v')['f'].rename_axis('w'))
+  df.set_index('b')[['f']].head(2).combine_first(df.set_index('v')[['f']])
+  pd.concat([df.set_index('v')['b'], df.set_index('v')['f'].rename_axis('w')], axis=1)
+  df.set_index(['b', 'v'])['f'] + df.set_index(['v', 'b'])['f']
+  df.assign(w=7).set_index(['b', 'v'])['w'] + df.assign(w=7).set_index(['b', 'w'])['v']
+  df.assign(w=7).set_index(['b', 'v'])['w'] + df.assign(w=7).set_index(['w', 'f'])['v']
+  df.groupby(['a', 'c', 'f'], dropna=False)['v'].sum()
+  df.groupby(['a', 'c'], dropna=False)[['v']].sum().sort_values('v')
+  df.value_counts(['a', 'c'], dropna=False)
+  df.set_index(['a', 'c'])
+  df.astype({'b': 'Int64'}).groupby('v')['b'].value_counts()
+  df.astype({'b': 'Int64'}).groupby('v')['b'].value_counts(normalize=True)
+  df.nsmallest(3, 'f', keep='last')
+  df.take([4])
+  df.take([0, -1], axis=1)
+  d = df.iloc[[0, 0, 1]]; d.loc[d['v'] > 9, 'n'] = d['v']; d
+  df[df.iloc[[0, 0, 1]]['v'] > 1]
+  df.iloc[2:][df.iloc[[0, 0, 2, 3]]['v'] > 3]
+  df.groupby('v')['b'].sem().replace(1, 1).convert_dtypes()
+  df.groupby('v')['b'].std().astype('Int64')
+  df.set_index('a').T.add_prefix('_')
+  df.loc[df['v'] > 9, 'v'] = 1.5; df
+  d = df.astype({'a': 'category'}); d.loc[d['v'] > 9, 'a'] = 'z'; d
+  df.astype({'a': 'category'}).iloc[::-1].value_counts(['b', 'a'])
+  df.astype({'a': 'category'}).iloc[1:].value_counts(['a'])
+  df.astype({'b': 'Int64'}).value_counts(['b'])
+  df.astype({'c': 'category'}).iloc[::-1].groupby(['b', 'c'], sort=False, observed=False)['v'].sum()
+  df.loc[df['v'].notna(), 'n'] = 1; df
+  df.astype({'c': 'category'}).groupby(['b', 'c'], observed=False)['v'].sum()
+  df.assign(w=1 / (df['v'] - 1))[['w', 'b', 'v']].corr()
+  df.astype({'v': 'float32'}).groupby('b')['v'].quantile(0.25)
+  d = df[['v', 'f', 'v']]; d.combine_first(d)`,
+)
+
+const lists = mirror({ df })
+lists("df.groupby('b')['v'].agg(list)", ({ df }) => df.groupby('b').v.agg('list'))
+lists("df.groupby('a').agg({'b': list, 'v': 'sum'})", ({ df }) => df.groupby('a').agg({ b: 'list', v: 'sum' }))
+lists("df.groupby('c').agg(all=('f', list))", ({ df }) => df.groupby('c').agg({ all: ['f', 'list'] }))
+lists("df.groupby('c')['v'].agg([list, 'max'])", ({ df }) => df.groupby('c').v.agg(['list', 'max']))

@@ -47,16 +47,8 @@ each("df.groupby('b').describe()", ({ df }) => df.groupby('b').describe(), {
   gaps: { empty: 'pandas drops index levels or names when there are no rows' },
 })
 each("df.groupby('b').k.value_counts()", ({ df }) => df.groupby('b').k.value_counts())
-each(
-  "df.groupby('b').k.value_counts(normalize=True, dropna=False)",
-  ({ df }) => df.groupby('b').k.value_counts({ normalize: true, dropna: false }),
-  {
-    gaps: {
-      gaps: 'pandas prints a missing level label as nan or NaN by how the index was built',
-      'unsorted labels': 'pandas prints a missing level label as nan or NaN by how the index was built',
-      parquet: 'pandas prints a missing level label as nan or NaN by how the index was built',
-    },
-  },
+each("df.groupby('b').k.value_counts(normalize=True, dropna=False)", ({ df }) =>
+  df.groupby('b').k.value_counts({ normalize: true, dropna: false }),
 )
 each("df.groupby('b').i.nlargest(2)", ({ df }) => df.groupby('b').i.nlargest(2), {
   gaps: { empty: 'pandas drops index levels or names when there are no rows' },

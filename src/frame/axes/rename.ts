@@ -108,7 +108,8 @@ export function renamedLevels(names: readonly Label[], given: unknown): Label[] 
 function affixed<Result>(handle: unknown, axis: Axis | undefined, prefix: string, suffix: string): Result {
   const frame = frameOf(handle)
   if (axisNumber(axis ?? (isDataFrame(handle) ? 1 : 0), kindOf(handle)) === 1) {
-    const affix = (label: Label): Label => (isTuple(label) ? label.map(affix) : prefix + labelText(label) + suffix)
+    const affix = (label: Label): Label =>
+      isTuple(label) ? label.map(affix) : prefix + labelText(label ?? 'nan') + suffix
     return like(handle, {
       ...frame,
       columns: frame.columns.map(({ label, expr }) => ({ label: affix(label), expr })),

@@ -19,7 +19,7 @@ import type { Expr } from '../../plan/nodes.ts'
 import { knownCount } from '../../plan/relation.ts'
 import { compareScalars, isPlainObject, isTuple, keyOf, sameScalar, typeName } from '../../plan/scalars.ts'
 import { seriesAsFrame } from '../axes/levels.ts'
-import { aligned, hasUniqueIndex, indexesEqual, sharesRows } from '../core/align.ts'
+import { hasUniqueIndex, indexesEqual, sharesRows, united } from '../core/align.ts'
 import { type Args, axisNumber, isDict, named, oneOf, refuse, required } from '../core/args.ts'
 import {
   exprOf,
@@ -130,9 +130,9 @@ export function concatColumns(frames: readonly Frame[], { join = 'outer', sort }
   const result = frames.reduce((left, right) => {
     if (left.columns.length === 0 && knownCount(left.rows.relation) === 0 && join === 'outer') return right
     if (!sharesRows(left, right) && !(hasUniqueIndex(left) && hasUniqueIndex(right)) && !indexesEqual(left, right)) {
-      throw new ValueError('cannot reindex on an axis with duplicate labels')
+      throw new InvalidIndexError('Reindexing only valid with uniquely valued Index objects')
     }
-    const [a, b] = aligned(left, right, join, sort ?? (isTimes && join === 'outer'))
+    const [a, b] = united(left, right, join, sort ?? (isTimes && join === 'outer'))
     return bounded(withColumns(a, [...a.columns, ...b.columns]))
   })
   const names = result.header.names.map((_, i) => commonName(frames.map((frame) => frame.header.names[i] ?? null)))

@@ -8,6 +8,7 @@ import {
   exprsOf,
   type Frame,
   filterFrame,
+  labelsOf,
   mapColumns,
   PLAIN_HEADER,
   seriesOver,
@@ -24,7 +25,7 @@ import { exists, reduce } from '../../runtime/look.ts'
 import { indexOf } from '../axes/labels.ts'
 import { columnValue, DataFrame as makeDataFrame, Series as makeSeries } from '../basics/construct.ts'
 import { cellAt } from '../basics/convert.ts'
-import { aligned, byPosition, indexesEqual, probeOf, reindexedLike } from '../core/align.ts'
+import { aligned, byPosition, indexesEqual, probeOf, reindexedLike, united } from '../core/align.ts'
 import { type Args, axisNumber, named, refuse, required } from '../core/args.ts'
 import { computeInJavaScript } from '../core/callbacks.ts'
 import {
@@ -45,8 +46,8 @@ import type { Axis, Cell, DataFrame, Dict, Series, Value } from '../core/types.t
 import { interleaved } from '../groupby/aggregate.ts'
 
 function linedUp(handle: unknown, other: unknown): [Frame, Frame] {
-  const pair = aligned(frameOf(handle), frameOf(other))
-  return isDataFrame(handle) ? alignColumns(...pair) : pair
+  const [a, b] = [frameOf(handle), frameOf(other)]
+  return isDataFrame(handle) ? alignColumns(...aligned(a, b)) : united(a, b)
 }
 
 /** True when two frames have the same labels, dtypes and values. */
@@ -82,10 +83,11 @@ class Overlay {
         mapColumns(frame, (expr) => (expr.dtype.na ? expr : retyped(expr, withMask(expr.dtype)))),
       )
     const [a, b] = linedUp(exact(own), exact(theirs))
+    const byPlace = !isDataFrame(this) || sameColumnLabels(own, theirs)
     const result = mapColumns(a, (expr, label, i) => {
       const spare = b.columns[i].expr
       const sources = [own, theirs].flatMap(
-        (frame) => frame.columns[isDataFrame(this) ? findColumns(frame, label)[0] : 0]?.expr ?? [],
+        (frame) => frame.columns[byPlace ? i : findColumns(frame, label)[0]]?.expr ?? [],
       )
       const dtype = commonDType(sources.map((source) => source.dtype))
       const [first, second = first] = [expr, spare]
@@ -94,7 +96,12 @@ class Overlay {
       const value = retyped(orElse(first, second), dtype)
       return allowGaps(value, () => exists(a.rows.relation, isMissing(value)))
     })
-    if (!isDataFrame(this)) return like(this, result)
+    if (!isDataFrame(this)) {
+      const lostNames = !sameScalar(labelsOf(result.index), labelsOf(own.index))
+      const index = result.index.map((level, i) => ({ ...level, label: own.index[i]?.label }))
+      return like(this, lostNames && indexesEqual(own, theirs) ? { ...result, index } : result)
+    }
+    if (byPlace) return like(this, result)
     const isOwn = ({ label }: Field) => findColumns(own, label).length > 0
     const placeIn = (frame: Frame, { label }: Field) => findColumns(frame, label)[0]
     const [ours, added] = [result.columns.filter(isOwn), result.columns.filter((column) => !isOwn(column))]

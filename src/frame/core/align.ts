@@ -3,7 +3,7 @@
 import { commonDType, holdsNumbers, INT64, promote, sameDType, withMissing } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { derive, literal, lookup, sameExpr, sameExprs, sql } from '../../plan/expr.ts'
-import { exprsOf, type Frame, type Level, labelsOf, mapColumns, matched } from '../../plan/frame.ts'
+import { exprsOf, type Frame, type Label, type Level, labelsOf, mapColumns, matched } from '../../plan/frame.ts'
 import { rowCount } from '../../plan/functions/aggregates.ts'
 import { allowGaps, cast, converted, decoded } from '../../plan/functions/cast.ts'
 import { identical } from '../../plan/functions/compare.ts'
@@ -163,7 +163,7 @@ export function reindexedLike(target: Frame, other: Frame): Frame {
   })
   const exprs = exprsOf(other.columns)
   if (sharesRows(target, other)) return onTarget(exprs)
-  if (!hasUniqueIndex(other)) {
+  if (!hasUniqueIndex(other) && exists(target.rows.relation)) {
     if (!indexesEqual(target, other))
       throw new ValueError(
         other.index.length > 1
@@ -215,46 +215,81 @@ export function orderIn(relation: Join, side: 'left' | 'right', { order }: Rows)
   return order.map((key) => ({ ...key, expr: joinColumn(relation, side, key.expr) }))
 }
 
-/** Two frames on the same rows, under the union or intersection of their labels. A union is sorted unless the labels are equal. */
-export function aligned(
-  a: Frame,
-  b: Frame,
-  how: 'outer' | 'inner' | 'left' | 'right' = 'outer',
-  sort = how === 'outer',
-): [Frame, Frame] {
-  if (sharesRows(a, b)) return [a, { ...b, rows: a.rows, index: a.index }]
-  if (a.index.length < b.index.length) return aligned(b, a, how, sort).reverse() as [Frame, Frame]
-  if (a.index.length > b.index.length) {
-    if (!matchingLevels(a, b)) throw new ValueError('cannot join with no overlapping index names')
-    return [a, reindexedLike(a, b)]
-  }
-  // Sorting the union of rising labels changes nothing when they are equal, so there is no need to ask.
-  const joinIsSame = sort && !a.index[0].freq && surelyIncreasing(a) && surelyIncreasing(b)
-  if (countAlike(a, b) || (!joinIsSame && indexesEqual(a, b))) {
-    const exprs = byPosition(a.rows, b.rows, exprsOf(b.columns))
-    return [a, { ...mapColumns(b, (_, __, i) => exprs[i]), rows: a.rows, index: a.index }]
-  }
-  const relation = join(a.rows.relation, b.rows.relation, how, keyPairs(exprsOf(a.index), exprsOf(b.index)))
-  const names = labelsOf(b.index)
-  const index = a.index.map((level, i) => ({
-    label: how === 'right' ? names[i] : how === 'left' || sameScalar(level.label, names[i]) ? level.label : null,
-    expr: sharedKey(relation, level.expr, b.index[i].expr),
-    range: level.range && b.index[i].range,
-  }))
+type How = 'outer' | 'inner' | 'left' | 'right'
+/** The positions of a level in the left and right index; -1 where that side lacks it. */
+type LevelPair = readonly [left: number, right: number]
+
+const sameNames = (a: Frame, b: Frame): boolean => sameScalar(labelsOf(a.index), labelsOf(b.index))
+
+function withNames(frame: Frame, names: readonly Label[]): Frame {
+  if (sameScalar(labelsOf(frame.index), names)) return frame
+  return { ...frame, index: frame.index.map((level, i) => ({ ...level, label: names[i] })) }
+}
+
+/** Two frames joined on the levels that both have, under all of `levels`. */
+function joinedOn(a: Frame, b: Frame, levels: readonly LevelPair[], how: How, sort: boolean): [Frame, Frame] {
+  const isShared = ([x, y]: LevelPair) => x >= 0 && y >= 0
+  const on = levels.filter(isShared).map(([x, y]) => keyPair(a.index[x].expr, b.index[y].expr, false))
+  const relation = join(a.rows.relation, b.rows.relation, how, on)
+  const index = levels.map(([x, y]): Level => {
+    const [left, right] = [a.index[x], b.index[y]]
+    if (!right) return { label: left.label, expr: sideOf(relation, 'left')(left.expr) }
+    if (!left) return { label: right.label, expr: sideOf(relation, 'right')(right.expr) }
+    return {
+      label: (how === 'right' ? right : left).label,
+      expr: sharedKey(relation, left.expr, right.expr),
+      range: left.range && right.range,
+    }
+  })
   const sides = [orderIn(relation, 'left', a.rows), orderIn(relation, 'right', b.rows)]
-  const rows = {
-    relation,
-    order: [
-      ...(sort ? index.map(({ expr }) => ({ expr })) : []),
-      ...(how === 'right' ? sides.reverse() : sides).flat(),
-    ],
-  }
+  const byLabel = sort ? index.filter((_, i) => isShared(levels[i])).map(({ expr }) => ({ expr })) : []
+  const rows = { relation, order: [...byLabel, ...(how === 'right' ? sides.reverse() : sides).flat()] }
   const bring = (frame: Frame, side: 'left' | 'right'): Frame => ({
     ...mapColumns(frame, sideOf(relation, side)),
     rows,
     index,
   })
   return [bring(a, 'left'), bring(b, 'right')]
+}
+
+/** Each level of either index once, paired by name. */
+function levelsByName(a: Frame, b: Frame, how: How): LevelPair[] {
+  const find = ({ index }: Frame, name: Label) =>
+    index.findIndex(({ label }) => name !== null && sameScalar(label, name))
+  const left = a.index.map(({ label }, i): LevelPair => [i, find(b, label)])
+  const right = b.index.map(({ label }, i): LevelPair => [find(a, label), i])
+  if (left.every(([, y]) => y < 0)) throw new ValueError('cannot join with no overlapping index names')
+  return how === 'right' ? [...right, ...left.filter(([, y]) => y < 0)] : [...left, ...right.filter(([x]) => x < 0)]
+}
+
+/**
+ * Two frames on the same rows, under the union or intersection of their labels. A union is sorted unless the labels are
+ * equal. Several levels are paired by name, and one level keeps the name of the leading side.
+ */
+export function aligned(a: Frame, b: Frame, how: How = 'outer', sort = how === 'outer'): [Frame, Frame] {
+  const onLeft = (exprs: readonly Expr[]): [Frame, Frame] => [
+    a,
+    withNames({ ...mapColumns(b, (_, __, i) => exprs[i]), rows: a.rows, index: a.index }, labelsOf(b.index)),
+  ]
+  if (sharesRows(a, b)) return onLeft(exprsOf(b.columns))
+  if (a.index.length === 1 && b.index.length > 1) return aligned(b, a, how, sort).reverse() as [Frame, Frame]
+  if (a.index.length > 1 && b.index.length === 1) {
+    if (!matchingLevels(a, b)) throw new ValueError('cannot join with no overlapping index names')
+    return [a, reindexedLike(a, b)]
+  }
+  const byName = a.index.length > 1 && !sameNames(a, b)
+  // Sorting the union of rising labels changes nothing when they are equal, so there is no need to ask.
+  const joinIsSame = sort && !byName && !a.index[0].freq && surelyIncreasing(a) && surelyIncreasing(b)
+  if (countAlike(a, b) || (!joinIsSame && indexesEqual(a, b)))
+    return onLeft(byPosition(a.rows, b.rows, exprsOf(b.columns)))
+  return joinedOn(a, b, byName ? levelsByName(a, b, how) : a.index.map((_, i) => [i, i]), how, sort)
+}
+
+/** Like `aligned`, for labels taken as sets: levels are paired by place, and keep only the names that both sides give. */
+export function united(a: Frame, b: Frame, how: How = 'outer', sort = how === 'outer'): [Frame, Frame] {
+  if (a.index.length !== b.index.length) return aligned(a, b, how, sort)
+  const names = a.index.map(({ label }, i) => (sameScalar(label, b.index[i].label) ? label : null))
+  return aligned(withNames(a, names), withNames(b, names), how, sort)
 }
 
 /** An equality that always holds. A search for the nearest row needs one, and the engine would drop a constant. */

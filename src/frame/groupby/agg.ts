@@ -19,7 +19,7 @@ import type { Groups } from './groups.ts'
 import { type GroupByState, groupByOf, installOnGroupBy, overGroups, perGroupResult } from './handle.ts'
 import { aggregateWithCallback } from './parts.ts'
 
-/** An aggregate's name, or a function of a group's values. */
+/** An aggregate's name, or a function of a group's values. `'list'` stands for Python's `list`. */
 export type AggFunc = string | ((values: Series) => unknown)
 
 /** An output column of `agg`: which column to aggregate, and how. */
@@ -86,19 +86,20 @@ export function aggregateWith(state: GroupByState, column: Field, func: unknown,
   if (isGroupedName(method)) return aggregateColumn(state.groups, method, column.expr, own)
   if (typeof func === 'function')
     return aggregateWithCallback(state.groups, column, func as (values: Series) => unknown)
-  if (func === 'unique') return uniqueValues(state.groups, column.expr)
+  if (func === 'unique' || func === 'list') return listOfValues(state.groups, column.expr, func === 'unique')
   if (typeof func !== 'string') throw new TypeError(`'${typeName(func)}' object is not callable`)
   throw new AttributeError(`'SeriesGroupBy' object has no attribute '${func}'`)
 }
 
-/** Each group's distinct values as a list, in order of appearance. */
-export function uniqueValues(groups: Groups, values: Expr): Expr {
+/** Each group's values, or only the distinct ones, as a list in order of appearance. */
+export function listOfValues(groups: Groups, values: Expr, distinct: boolean): Expr {
   const item = ['bool', 'int', 'float', 'str'].includes(values.dtype.kind) ? values : boxed(values)
   return groups.aggregate(({ ordinal }) => {
     const pairs = aggregate('groupArray', [sql(item.dtype, false)`(${ordinal()}, ${item})`], item.dtype, false)
     const ordered = sql(item.dtype, false)`arrayMap(pair -> tuple(pair.2), arraySort(pair -> pair.1, ${pairs}))`
     // Tuples keep a missing value, which arrayDistinct would drop.
-    return packList(sql(item.dtype, false)`arrayMap(one -> one.1, arrayDistinct(${ordered}))`)
+    const kept = distinct ? sql(item.dtype, false)`arrayDistinct(${ordered})` : ordered
+    return packList(sql(item.dtype, false)`arrayMap(one -> one.1, ${kept})`)
   })
 }
 

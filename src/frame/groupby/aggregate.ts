@@ -71,6 +71,8 @@ export const labelExpr = ({ index }: Frame): Expr => (index.length === 1 ? index
 export function aggregator(groups: Groups, name: GroupedName, values: Expr, keywords: Keywords = {}): Aggregator {
   return (base) => {
     const options = { ...base, ...keywords }
+    if (name === 'quantile' && values.dtype.name === 'float32')
+      return AGGREGATES.quantile(converted(values, FLOAT64), options)
     if (name !== 'idxmin' && name !== 'idxmax') return AGGREGATES[name](values, options)
     const label = labelOfExtreme(name === 'idxmin' ? 'min' : 'max', values, labelExpr(groups.source), options)
     if (keywords.skipna === false)
@@ -252,9 +254,9 @@ class GroupAggregates<Result> {
   quantile(...args: Args<Omit<Keywords, 'q'> & { q?: number | readonly number[] }, ['q', 'interpolation']>): Result {
     const { q = 0.5, ...keywords } = keywordsOf('quantile', args) as Keywords & { q?: unknown }
     const state = groupByOf(this)
-    const at = (fraction: number) => aggregateAll(state, 'quantile', { ...keywords, q: fraction })
+    const fractions = isListLike(q) ? toScalars(q).map(Number) : []
+    const at = (fraction: number) => aggregateAll(state, 'quantile', { ...keywords, q: fraction, among: fractions })
     if (!isListLike(q)) return perGroupResult(state, at(q))
-    const fractions = toScalars(q).map(Number)
     return perGroupResult(state, interleaved(fractions.map(at), vectorOf(fractions, FLOAT64)))
   }
 

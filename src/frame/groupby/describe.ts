@@ -1,8 +1,8 @@
 // Summaries of groups that take several rows or columns each.
 
-import { FLOAT64, INT64, isNumeric, objectOf, STR } from '../../plan/dtypes.ts'
+import { FLOAT64, INT64, isMasked, isNumeric, objectOf, STR, withMask } from '../../plan/dtypes.ts'
 import { DataError } from '../../plan/errors.ts'
-import { aggregate, fragment, literal, math } from '../../plan/expr.ts'
+import { aggregate, fragment, literal, math, retyped } from '../../plan/expr.ts'
 import type { Label } from '../../plan/frame.ts'
 import {
   exprsOf,
@@ -31,7 +31,7 @@ import { checkedPercentiles, describedColumns, isMeasure, measureStatistics, sum
 import type { CountOptions } from '../stats/distinct.ts'
 import { subsetKeys } from '../stats/distinct.ts'
 import { pairStatistic } from '../stats/pairs.ts'
-import { uniqueValues } from './agg.ts'
+import { listOfValues } from './agg.ts'
 import { aggregateColumn, interleaved, numericColumns } from './aggregate.ts'
 import { Groups } from './groups.ts'
 import {
@@ -112,10 +112,9 @@ function countsInGroups(
     ...(groups.options.sort === false ? [] : partition.flatMap((expr) => sortKeys(expr))),
     ...(sort ? [{ expr: counts, descending: !ascending }] : []),
   ]
-  return sortFrame(
-    normalize ? seriesOver(pairs.result, share(), 'proportion') : seriesOver(pairs.result, counts, 'count'),
-    order,
-  )
+  const result = normalize ? share() : counts
+  const dtype = withMask(result.dtype, state.isSeries && isMasked(values[0].expr.dtype))
+  return sortFrame(seriesOver(pairs.result, retyped(result, dtype), normalize ? 'proportion' : 'count'), order)
 }
 
 function pairMatrices(handle: unknown, name: 'corr' | 'cov', options: Parameters<typeof pairStatistic>[4]): DataFrame {
@@ -232,7 +231,7 @@ function monotonic(handle: unknown, wrong: '<' | '>'): Series {
 class SeriesGroupSummaries {
   /** The distinct values of each group, as a list. */
   unique(): Series {
-    return oneEach(this, (values, groups) => uniqueValues(groups, values))
+    return oneEach(this, (values, groups) => listOfValues(groups, values, true))
   }
 
   /** The `n` greatest values of each group. */

@@ -6,7 +6,7 @@ import { type Frame, filterFrame, frameOver, type Level, matched, sortFrame } fr
 import type { AggregateOptions } from '../../plan/functions/aggregates.ts'
 import { allowGaps, converted } from '../../plan/functions/cast.ts'
 import { allOf, asKey, choose, holds, isMissing, isPresent, not, onlyWhere, TRUE } from '../../plan/functions/logic.ts'
-import type { Expr, Group, Link, Rows } from '../../plan/nodes.ts'
+import type { Expr, Group, Link, Rows, SortKey } from '../../plan/nodes.ts'
 import { filter, group, inKeyOrder, join, joinColumn, numbers, perGroup, slice } from '../../plan/relation.ts'
 import type { WindowSpec } from '../../plan/window.ts'
 import { ordinal } from '../../plan/window.ts'
@@ -77,23 +77,44 @@ export class Groups {
     const all = hasEmpty ? product(keys.map((key, i) => this.#labelsOf(key, i))) : undefined
     this.#fromAll = all && { table: groups, on: all.exprs.map((expr, i) => [expr, groups.key[i]]) }
     const labels = all?.exprs ?? groups.key
-    const firstSeen = () => {
-      const first = perGroup(groups, aggregate('min', [ordinal(source.rows)], INT64))
-      return { expr: this.#fromAll ? lookup(this.#fromAll, first) : first }
-    }
-    const byLabel = labels.flatMap((expr) => sortKeys(expr))
-    const order = sort ? byLabel : all ? [firstSeen(), ...byLabel] : [firstSeen()]
+    const order = sort ? labels.flatMap((expr) => sortKeys(expr)) : this.#byAppearance(labels)
     const index = keys.map(
-      ({ label, freq }, i): Level => ({ label, expr: labels[i], freq: keys.length === 1 ? freq : undefined }),
+      ({ label, freq }, i): Level => ({
+        label,
+        expr: labels[i],
+        freq: keys.length === 1 ? freq : undefined,
+        gapIsLabel: !dropna,
+      }),
     )
     this.result = frameOver({ relation: all?.rows.relation ?? groups, order }, [], index)
+  }
+
+  /** Groups in the order of their first rows. Empty ones follow, by when each of their labels first appears. */
+  #byAppearance(labels: readonly Expr[]): SortKey[] {
+    const firstRow = aggregate('min', [ordinal(this.source.rows)], INT64)
+    const first = perGroup(this.#observed, firstRow)
+    if (!this.#fromAll) return [{ expr: first }]
+    const byLabel = labels.flatMap((label, i) => {
+      const table = this.#valuesOf(i)
+      const seen = lookup({ table, on: [[label, table.key[0]]] }, perGroup(table, firstRow))
+      return [{ expr: seen }, ...sortKeys(label)]
+    })
+    return [{ expr: lookup(this.#fromAll, first) }, ...byLabel]
+  }
+
+  /** The distinct values of one key, even those of rows that another key drops. */
+  #valuesOf(i: number): Group {
+    const { relation } = this.source.rows
+    const key = this.partition[i]
+    if (this.options.dropna === false || !key.nullable) return group(relation, [key])
+    return group(filter(relation, isPresent(key)), [matched(key, false)])
   }
 
   #labelsOf({ expr, all }: GroupKey, i: number): { rows: Rows; exprs: Expr[] } {
     if (all) return { rows: all.rows, exprs: [all.expr] }
     const { dtype } = expr
     if (dtype.kind !== 'category') {
-      const distinct = group(this.#observed, [this.#observed.key[i]])
+      const distinct = this.#valuesOf(i)
       return { rows: inKeyOrder(distinct), exprs: [distinct.key[0]] }
     }
     const size = dtype.categories.length

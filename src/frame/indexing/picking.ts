@@ -17,7 +17,7 @@ import {
   withRows,
 } from '../../plan/frame.ts'
 import { cast } from '../../plan/functions/cast.ts'
-import { allOf, holds, orElse } from '../../plan/functions/logic.ts'
+import { allOf, holds, isMissing, onlyWhere, orElse } from '../../plan/functions/logic.ts'
 import { rangeVector, readAs, toScalar } from '../../plan/infer.ts'
 import type { Expr, Link, Rows, SortKey } from '../../plan/nodes.ts'
 import { filter, inKeyOrder, numbers } from '../../plan/relation.ts'
@@ -49,7 +49,7 @@ import { columnOf, headerLevels, keepColumns, levelNumbers, missingKey, pickColu
 import { Slice } from '../core/rows.ts'
 import type { Axis, Cell, DataFrame, Key, Keys, Series } from '../core/types.ts'
 import { getByLabel, getByPosition } from './get.ts'
-import { matchLabel } from './rows.ts'
+import { checkedPositions, matchLabel } from './rows.ts'
 
 /** A seeded random number for each row, which is the same on every look. */
 export function randomKey(rows: Rows, seed: number | undefined, salt: Expr = ordinal(rows)): Expr {
@@ -134,10 +134,12 @@ export function extremeKeys(
         : `Column ${labelRepr(label)} has dtype ${dtype.name}, cannot use method '${method}' with this dtype`,
     )
   }
-  return [
-    ...fields.map(({ expr }) => ({ expr, descending: largest })),
-    ...(keep === 'last' ? reversed(frame.rows) : frame.rows).order,
-  ]
+  const byValue = fields.map(({ expr }) => ({ expr, descending: largest }))
+  if (keep !== 'last') return [...byValue, ...frame.rows.order]
+  // Gaps come last, and in row order whatever `keep` says.
+  const [{ expr: first }] = fields
+  const gaps = first.nullable ? [{ expr: onlyWhere(isMissing(first), ordinal(frame.rows)) }] : []
+  return [...byValue, ...gaps, ...reversed(frame.rows).order]
 }
 
 type Extremes = Args<{ n?: number; columns?: Keys; keep?: Keep }, ['n', 'columns', 'keep']>
@@ -205,12 +207,13 @@ class Picking {
   take(...args: Args<{ indices?: Iterable<number>; axis?: Axis }, ['indices', 'axis']>): this {
     const { indices, axis, ...rest } = named(args, ['indices', 'axis'])
     refuse(rest)
-    const positions = required(indices, 'indices')
-    return getByPosition(
-      frameOf(this),
-      !isDataFrame(this),
-      ...((axisNumber(axis, kindOf(this)) === 0 ? [positions] : [new Slice(), positions]) as [unknown]),
-    )
+    const frame = frameOf(this)
+    const across = axisNumber(axis, kindOf(this)) === 1
+    const length = across ? frame.columns.length : count(frame.rows.relation)
+    const positions = checkedPositions(required(indices, 'indices'), length, 'indices are out-of-bounds')
+    return across
+      ? getByPosition(frame, false, new Slice(), positions)
+      : getByPosition(frame, !isDataFrame(this), positions)
   }
 
   /** The rows, or columns, between two labels of a sorted axis. */

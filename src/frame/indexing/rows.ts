@@ -7,7 +7,7 @@ import { exprsOf, type Frame, filterFrame, frameOfVectors, type Label, sortFrame
 import { atExtreme, countWhere } from '../../plan/functions/aggregates.ts'
 import { compare } from '../../plan/functions/compare.ts'
 import { failWhen } from '../../plan/functions/guard.ts'
-import { allOf, anyOf, FALSE, holds, isMissing, isTrue, not, TRUE } from '../../plan/functions/logic.ts'
+import { allOf, anyOf, FALSE, holds, isMissing, isPresent, isTrue, not, TRUE } from '../../plan/functions/logic.ts'
 import { isIn, positionIn } from '../../plan/functions/tables.ts'
 import { asLabelOf, toScalar, vectorOf } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
@@ -17,7 +17,7 @@ import { partialRange } from '../../plan/time/partial.ts'
 import type { Scalar, TypedScalar } from '../../plan/value.ts'
 import { position, shifted } from '../../plan/window.ts'
 import { count, exists, fetch, reduce } from '../../runtime/look.ts'
-import { keyPairs, reindexedLike, sharesRows, surelyIncreasing } from '../core/align.ts'
+import { hasUniqueIndex, indexesEqual, keyPairs, reindexedLike, sharesRows, surelyIncreasing } from '../core/align.ts'
 import { isListLike } from '../core/args.ts'
 import { frameOf, isDataFrame, isHandle, isSeries } from '../core/handle.ts'
 import { positional, toColumn, toLevels, toScalars } from '../core/inputs.ts'
@@ -166,6 +166,21 @@ export function isMaskLike(key: unknown): key is Iterable<unknown> {
 const UNALIGNABLE =
   'Unalignable boolean Series provided as indexer (index of the boolean Series and of the indexed object do not match).'
 
+/** The part of a mask that a frame asks for: other labels may repeat, but none that it asks for may be absent. */
+function onLabelsOf(frame: Frame, mask: Frame): Frame {
+  if (frame.index.length !== mask.index.length || hasUniqueIndex(mask) || indexesEqual(frame, mask)) return mask
+  const hasLabelIn = (asking: Frame, asked: Frame) => {
+    const on = keyPairs(exprsOf(asking.index), exprsOf(asked.index))
+    const table = group(
+      asked.rows.relation,
+      on.map(([, label]) => label),
+    )
+    return isPresent(lookup({ table, on: on.map(([label], i) => [label, table.key[i]]) }, TRUE))
+  }
+  if (exists(frame.rows.relation, not(hasLabelIn(frame, mask)))) throw new IndexingError(UNALIGNABLE)
+  return filterFrame(mask, hasLabelIn(mask, frame))
+}
+
 /** A mask as a condition over the rows of a frame: a Series by label, a list by position. */
 export function maskFor(frame: Frame, mask: Iterable<unknown>): Expr {
   const source = toColumn(mask)
@@ -183,7 +198,7 @@ export function maskFor(frame: Frame, mask: Iterable<unknown>): Expr {
     )[0]
   }
   if (sharesRows(frame, plain)) return plain.columns[0].expr
-  const { expr } = reindexedLike(frame, plain).columns[0]
+  const { expr } = reindexedLike(frame, onLabelsOf(frame, plain)).columns[0]
   if (expr.nullable) throw new IndexingError(UNALIGNABLE)
   return expr
 }
@@ -286,10 +301,14 @@ export function sliceBound(bound: unknown): number | null {
 }
 
 /** Positions from 0, for a list in which negative ones count from the end. */
-export function checkedPositions(list: Iterable<unknown>, length: number): number[] {
+export function checkedPositions(
+  list: Iterable<unknown>,
+  length: number,
+  outside = 'positional indexers are out-of-bounds',
+): number[] {
   return toScalars(list).map((value) => {
     if (!isInteger(value)) throw new IndexError(`.iloc requires numeric indexers, got ${labelRepr([value])}`)
-    if (value >= length || value < -length) throw new IndexError('positional indexers are out-of-bounds')
+    if (value >= length || value < -length) throw new IndexError(outside)
     return (Number(value) + length) % length
   })
 }

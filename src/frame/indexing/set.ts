@@ -2,7 +2,7 @@
 
 import { FLOAT64, isObject, sameDType, withMissing } from '../../plan/dtypes.ts'
 import { IndexError, ValueError } from '../../plan/errors.ts'
-import { derive, literal, lookup, operand } from '../../plan/expr.ts'
+import { constantOf, derive, literal, lookup, operand } from '../../plan/expr.ts'
 import {
   exprsOf,
   type Frame,
@@ -13,7 +13,7 @@ import {
   matched,
   withColumns,
 } from '../../plan/frame.ts'
-import { allowGaps } from '../../plan/functions/cast.ts'
+import { allowGaps, cast } from '../../plan/functions/cast.ts'
 import { holds, isPresent, not, onlyWhere, TRUE } from '../../plan/functions/logic.ts'
 import { replaced } from '../../plan/functions/replace.ts'
 import { asLabelOf, fits, toScalar, vectorOf } from '../../plan/infer.ts'
@@ -73,6 +73,7 @@ interface Write {
   readonly isOneColumn: boolean
   /** False for `iloc`, which never aligns. */
   readonly byLabel: boolean
+  readonly byMask?: boolean
 }
 
 /** Moves expressions over the picked rows to the original ones. Rows that were not picked get anything. */
@@ -122,14 +123,19 @@ function written(frame: Frame, write: Write, value: unknown): Frame {
   let result = frame
   write.targets.forEach(({ label, position: at }, i) => {
     if (at !== undefined) {
-      const expr = replaced(frame.columns[at].expr, condition, exprs[i], probe, true)
+      const old = frame.columns[at].expr
+      // A constant must suit the column even when no row is picked.
+      const judgesAll = constantOf(exprs[i]) !== undefined && !isObject(old.dtype)
+      const expr = replaced(old, condition, exprs[i], probe, true, judgesAll ? TRUE : condition)
       result = withColumns(result, result.columns.with(at, { label, expr }))
       return
     }
     const fresh = exprs[i].kind === 'literal' ? { ...exprs[i], weak: false } : exprs[i]
     // pandas starts a new column as all missing, so integers become floats even when every row is set.
     const hasGaps = () => fresh.dtype.kind === 'int' || probe(not(condition))
-    result = withColumn(result, label, allowGaps(onlyWhere(condition, fresh), hasGaps))
+    const widens = write.byMask && fresh.dtype.kind === 'int'
+    const values = widens ? cast(fresh, withMissing(fresh.dtype)) : fresh
+    result = withColumn(result, label, allowGaps(onlyWhere(condition, values), hasGaps))
   })
   return result
 }
@@ -201,7 +207,11 @@ export function setByLabel(
       )
     }
   }
-  return written(frame, { pick, targets, isOneRow: pick.label !== undefined, isOneColumn, byLabel: true }, value)
+  return written(
+    frame,
+    { pick, targets, isOneRow: pick.label !== undefined, isOneColumn, byLabel: true, byMask: isMaskLike(rowKey) },
+    value,
+  )
 }
 
 export function setByPosition(

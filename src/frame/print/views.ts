@@ -111,7 +111,7 @@ export function rowsView(frame: Frame, limit: RowLimit, columns = frame.columns)
     last.columns.every((column, i) => column === columns[i])
   const ends = isSame ? last.ends : fetchEnds(withColumns(frame, columns), limit)
   lastEnds.set(frame, { key, columns, ends })
-  const index = frame.index.map(({ label, range, freq }, i) => ({ label, range, freq, vector: ends.vectors[i] }))
+  const index = frame.index.map(({ expr: _, ...level }, i) => ({ ...level, vector: ends.vectors[i] }))
   return { ...ends, index, vectors: ends.vectors.slice(index.length) }
 }
 

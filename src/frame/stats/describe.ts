@@ -60,7 +60,10 @@ export const isMeasure = (dtype: DType): boolean =>
 export function measureStatistics(dtype: DType, fractions: readonly number[]): Statistic[] {
   const labels = percentLabels(fractions)
   const quantiles = fractions.map(
-    (q, i): Statistic => [labels[i], (values, options) => AGGREGATES.quantile(values, { ...options, q })],
+    (q, i): Statistic => [
+      labels[i],
+      (values, options) => AGGREGATES.quantile(values, { ...options, q, among: fractions }),
+    ],
   )
   const spread: Statistic[] = dtype.kind === 'datetime' ? [] : [['std', AGGREGATES.std]]
   return [
@@ -168,8 +171,9 @@ class Describing {
     } = named(args, isDataFrame(this) ? ['q', 'axis'] : ['q', 'interpolation'])
     refuse(rest)
     const frame = numericColumns(frameOf(this), numeric_only)
+    const fractions = isListLike(q) ? [...q].map(Number) : []
     const at = (fraction: number) => (values: Expr, options: AggregateOptions) =>
-      quantileOf(values, { ...options, q: fraction, interpolation })
+      quantileOf(values, { ...options, q: fraction, among: fractions, interpolation })
     const across = axisNumber(axis, kindOf(this)) === 1
     if (!isListLike(q)) {
       if (!isDataFrame(this))
@@ -180,7 +184,6 @@ class Describing {
       const result = across ? alongRows(frame, at(q)) : reduceColumns(frame, at(q))
       return wrapSeries(seriesOver(result, result.columns[0].expr, asFloat(q)))
     }
-    const fractions = [...q].map(Number)
     const index = [{ label: null, vector: vectorOf(fractions, FLOAT64) }]
     if (across)
       return wrapFrame(

@@ -90,12 +90,14 @@ export function countValues(
   frame: Frame,
   keys: readonly GroupKey[],
   { normalize, sort = true, ascending, dropna = true }: CountOptions,
+  ofRows = false,
 ): Frame {
-  const hasCategories = keys.some(({ expr }) => expr.dtype.kind === 'category')
+  // A Series counts its categories in their own order; a DataFrame counts rows as they appear.
+  const hasCategories = !ofRows && keys.some(({ expr }) => expr.dtype.kind === 'category')
   const groups = new Groups(frame, keys, { dropna, observed: false, sort: hasCategories })
   const { result } = groups
   const counts = groups.aggregate(rowCount)
-  const masked = keys.length === 1 && isMasked(keys[0].expr.dtype)
+  const masked = !ofRows && isMasked(keys[0].expr.dtype)
   const share = () =>
     math(
       withMask(FLOAT64, masked),
@@ -140,7 +142,7 @@ class Distinct {
     const options = { normalize, sort, ascending, dropna }
     if (bins !== undefined) return wrapSeries(countBins(frame, bins, options))
     const keys = subset === undefined ? frame.columns : toLabels(subset).map((label) => columnOrLevel(frame, label))
-    return wrapSeries(countValues(frame, keys, options))
+    return wrapSeries(countValues(frame, keys, options, isDataFrame(this)))
   }
 }
 

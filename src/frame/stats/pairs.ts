@@ -1,8 +1,8 @@
 // Statistics of two columns.
 
-import { FLOAT64 } from '../../plan/dtypes.ts'
+import { BOOL, FLOAT64 } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { literal } from '../../plan/expr.ts'
+import { literal, sql } from '../../plan/expr.ts'
 import { exprsOf, type Frame, frameOfVectors, mapColumns, seriesOver, withColumns } from '../../plan/frame.ts'
 import { AGGREGATES, correlation, countWhere, covariance } from '../../plan/functions/aggregates.ts'
 import { arithmetic } from '../../plan/functions/arithmetic.ts'
@@ -57,11 +57,14 @@ export function pairStatistic(
 
 function matrix(handle: unknown, name: 'corr' | 'cov', options: PairOptions): DataFrame {
   const frame = numericColumns(frameOf(handle), options.numeric_only)
+  // pandas' matrix of correlations takes infinities for gaps.
+  const values = frame.columns.map(({ expr }) =>
+    name === 'corr' && expr.dtype.kind === 'float' ? onlyWhere(sql(BOOL)`isFinite(${expr})`, expr) : expr,
+  )
   const cells = new Map<string, Expr>()
   const cell = (i: number, j: number): Expr => {
     const key = `${Math.min(i, j)},${Math.max(i, j)}`
-    if (!cells.has(key))
-      cells.set(key, pairStatistic(name, frame.rows, frame.columns[i].expr, frame.columns[j].expr, options))
+    if (!cells.has(key)) cells.set(key, pairStatistic(name, frame.rows, values[i], values[j], options))
     return cells.get(key) as Expr
   }
   const columns = frame.columns.map(({ label }, i) => ({ label, cells: frame.columns.map((_, j) => cell(i, j)) }))

@@ -10,14 +10,18 @@ import { castTime } from '../time/functions.ts'
 import type { DType, DTypeOf } from '../value.ts'
 import { failWhen } from './guard.ts'
 import { listItems } from './lists.ts'
-import { allOf, choose, holds, isMissing, isPresent, not, orElse } from './logic.ts'
+import { allOf, choose, holds, isMissing, isPresent, not, onlyWhere, orElse } from './logic.ts'
 import { boxed, hasTag, numberIn, payload } from './mixed.ts'
 import { positionIn, valueAt } from './tables.ts'
 import { boolText, floatText, trimmed } from './text.ts'
 
 /** The engine's plain conversion to a number dtype, which wraps and truncates as NumPy does. */
 export function converted(expr: Expr, to: DType): Expr {
-  return expr.dtype.storage === to.storage ? retyped(expr, to) : sql(to)`${keyword(`to${to.storage}`)}(${expr})`
+  if (expr.dtype.storage === to.storage) return retyped(expr, to)
+  const convert = (value: Expr) => sql(to)`${keyword(`to${to.storage}`)}(${value})`
+  // The engine also converts the NaN that may lie under a NULL, and fails on it.
+  const mayHideNaN = expr.dtype.kind === 'float' && to.kind === 'int' && expr.nullable
+  return mayHideNaN ? onlyWhere(isPresent(expr), convert(orElse(expr, literal(0, expr.dtype)))) : convert(expr)
 }
 
 /** The values behind a categorical. Other expressions pass through. The result is as nullable as the codes. */

@@ -57,10 +57,17 @@ function refusal(dtype: DType, value: Expr): TypeError {
 
 /**
  * `column`, with `value` where `condition` holds. A value that does not fit widens the dtype, as in `where`;
- * when `strict`, as in `loc`, only a missing value may do so, and any other is a TypeError.
+ * when `strict`, as in `loc`, only a missing value may do so, and any other is a TypeError. `judged` picks the rows whose values count for that.
  */
-export function replaced(column: Expr, condition: Expr, unsettled: Expr, probe: Probe, strict = false): Expr {
-  return put(column, condition, unsettled, probe, strict, (old, value) => choose(condition, value, old))
+export function replaced(
+  column: Expr,
+  condition: Expr,
+  unsettled: Expr,
+  probe: Probe,
+  strict = false,
+  judged = condition,
+): Expr {
+  return put(column, judged, unsettled, probe, strict, (old, value) => choose(condition, value, old))
 }
 
 /** `column`, with `value` where it is missing. */
