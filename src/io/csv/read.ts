@@ -20,7 +20,7 @@ import {
   titleError,
 } from './sniff.ts'
 import { asItIs, type BadLines, type Body, type Survey, TextTable, type Tidy, tidyCopy, tooLong } from './source.ts'
-import { arePlainInts, classify, presentText, provenBy, type Spelling, typedColumn } from './typing.ts'
+import { classify, plainNumbers, presentText, provenBy, type Spelling, typedColumn } from './typing.ts'
 
 /** A column on its way from text to its dtype. `typed` needs a pass over the file, so ask for it late. */
 export interface TextColumn extends Placed {
@@ -153,9 +153,8 @@ function frameOf(
     const typed = (masked: boolean) =>
       typedColumn(raw(), spelling, table.seen(at), masked, (test) => exists(rows.relation, test))
     const inferred = () => {
-      if (!arePlainInts(table.seen(at), spelling)) return typed(options.masked)
-      const integers = table.integers(at)
-      return retyped(integers, withMask(integers.dtype, options.masked))
+      const dtype = plainNumbers(table.seen(at), spelling)
+      return dtype ? retyped(table.numbers(at, dtype), withMask(dtype, options.masked)) : typed(options.masked)
     }
     const converted = options.convert({
       ...placed,

@@ -7,6 +7,7 @@ import { aggregate, fragment, lambda, sql } from '../../plan/expr.ts'
 import { countWhere, rowCount } from '../../plan/functions/aggregates.ts'
 import type { Expr, Scan, Settings, Source, SourceField } from '../../plan/nodes.ts'
 import { group, perGroup, scan, sourceColumn } from '../../plan/relation.ts'
+import type { DType } from '../../plan/value.ts'
 import { emit } from '../../runtime/events.ts'
 import { execute, performOn } from '../../runtime/execute.ts'
 import type { Task } from '../../runtime/task.ts'
@@ -202,9 +203,9 @@ export class TextTable {
     return sourceColumn(relation, { name: fieldName(position), type: 'String' }, STR, false)
   }
 
-  /** A field of plain whole numbers. No query may read it as text too. */
-  integers(position: number): Expr {
-    return sourceColumn(this.relation, { name: fieldName(position), type: 'Int64' }, INT64, false)
+  /** A field of plain numbers. No query may read it as text too. */
+  numbers(position: number, dtype: DType): Expr {
+    return sourceColumn(this.relation, { name: fieldName(position), type: dtype.storage }, dtype, false)
   }
 
   seen(position: number): number {

@@ -5,6 +5,7 @@ import { anyOf, choose, FALSE, isTrue, not, onlyWhere, type Probe } from '../../
 import { isIn } from '../../plan/functions/tables.ts'
 import { trimmed } from '../../plan/functions/text.ts'
 import type { Expr } from '../../plan/nodes.ts'
+import type { DType } from '../../plan/value.ts'
 
 export const DEFAULT_MISSING: readonly string[] =
   '|#N/A|#N/A N/A|#NA|-1.#IND|-1.#QNAN|-NaN|-nan|1.#IND|1.#QNAN|<NA>|N/A|NA|NULL|NaN|None|n/a|nan|null'.split('|')
@@ -92,8 +93,12 @@ export function classify(field: Expr, spelling: Spelling, proven: ReturnType<typ
 
 export const allSeen = (bits: Expr): Expr => aggregate('groupBitOr', [bits], BITS, false)
 
-/** Whole numbers that the engine can parse as it reads. */
-export const arePlainInts = (seen: number, { thousands }: Spelling): boolean => seen === SEEN.int && !thousands
+/** The dtype of numbers that the engine can parse as it reads. It lets bad ones pass, so they must have been classified. */
+export function plainNumbers(seen: number, { thousands, decimal }: Spelling): DType | undefined {
+  if (thousands) return undefined
+  if (seen === SEEN.int) return INT64
+  return (seen & ~SEEN.int) === SEEN.float && decimal === '.' ? FLOAT64 : undefined
+}
 
 /** The column in the dtype that pandas gives it. With `masked`, in the nullable one. */
 export function typedColumn(field: Expr, spelling: Spelling, seen: number, masked: boolean, probe: Probe): Expr {
