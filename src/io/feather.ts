@@ -12,7 +12,7 @@ import type { Scalar } from '../plan/value.ts'
 import { toChunks } from '../runtime/arrow.ts'
 import { performOn } from '../runtime/execute.ts'
 import { queryTable } from '../runtime/look.ts'
-import { gapsOf, hasGaps } from './arrow-gaps.ts'
+import { gapsOf, hasGaps, isContainer } from './arrow-gaps.ts'
 import {
   arrowField,
   arrowHints,
@@ -196,13 +196,13 @@ function retyping({ columns, pandas }: TypedOutput, given: arrow.Schema, rowCoun
   )
   const schema = new arrow.Schema(fields, new Map([['pandas', JSON.stringify(pandas(rowCount))]]))
   const retype = ({ data }: arrow.RecordBatch): arrow.RecordBatch => {
-    const children = data.children.map((child, i) =>
-      arrow.DataType.isNull(fields[i].type)
-        ? arrow.makeData({ type: new arrow.Null(), length: data.length })
-        : Object.assign((columns[i].missing ? unwrapped(child) : child).clone(fields[i].type), {
-            dictionary: dictionaries[i],
-          }),
-    )
+    const children = data.children.map((child, i) => {
+      const { type } = fields[i]
+      if (arrow.DataType.isNull(type)) return arrow.makeData({ type: new arrow.Null(), length: data.length })
+      // In the batch that stands in for no rows, a container has no children.
+      if (data.length === 0 && isContainer(type)) return arrow.makeBuilder({ type }).flush()
+      return Object.assign((columns[i].missing ? unwrapped(child) : child).clone(type), { dictionary: dictionaries[i] })
+    })
     return rebuilt(schema, children, data.length)
   }
   return { schema, retype }

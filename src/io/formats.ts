@@ -4,7 +4,7 @@ import { quoteText, settingsClause, structure } from '../compiler/quote.ts'
 import { connection } from '../engine/embedded.ts'
 import type { StableFile } from '../engine/files.ts'
 import { STR } from '../plan/dtypes.ts'
-import { ValueError } from '../plan/errors.ts'
+import { NotImplementedError, ValueError } from '../plan/errors.ts'
 import { fragment, sql } from '../plan/expr.ts'
 import type { Frame } from '../plan/frame.ts'
 import { cast } from '../plan/functions/cast.ts'
@@ -15,9 +15,11 @@ import { DATE } from '../plan/time/dates.ts'
 import { performOn } from '../runtime/execute.ts'
 import { exists } from '../runtime/look.ts'
 import { decoding } from './errors.ts'
-import { IN_ORDER } from './feather.ts'
+import { IN_ORDER, readFeather } from './feather.ts'
 import { checkWidth } from './input.ts'
+import { hasMissingCollection } from './orc-footer.ts'
 import { deliver, type FileOutput, type Fill, selectInto } from './output.ts'
+import { readParquet } from './parquet/read.ts'
 import { type TypedOptions, typedFrame } from './typed-file.ts'
 import { typedOutput } from './typed-output.ts'
 
@@ -45,11 +47,22 @@ function describe(file: StableFile, format: string): [name: string, type: string
   }
 }
 
+/** ORC's footer tells that a list is missing, but not in which row. */
+function refuseOrcGaps(file: StableFile, position: number, name: string): undefined {
+  if (decoding(file.path, 'ORC', () => hasMissingCollection(file, position)))
+    throw new NotImplementedError(
+      `Column ${repr(name)} of ${repr(file.path)} has a missing list or map, which cannot be told from an empty one in ORC. Leave it out with { columns }.`,
+    )
+}
+
 export function readFormat(caller: string, file: StableFile, format: string, options: TypedOptions = {}): Frame {
-  const columns = describe(file, format).map(([name, described]) => {
+  if (format === 'Parquet') return readParquet(file, options)
+  if (format === 'Arrow' || format === 'ArrowStream') return readFeather(file, options)
+  const columns = describe(file, format).map(([name, described], position) => {
     const type = described.replace(/^LowCardinality\((.*)\)$/s, '$1')
     const inner = /^Nullable\((.*)\)$/s.exec(type)?.[1]
-    return { name, type: inner ?? type, hasNulls: inner ? undefined : false }
+    const gaps = format === 'ORC' ? () => refuseOrcGaps(file, position, name) : undefined
+    return { name, type: inner ?? type, hasNulls: inner ? undefined : false, gaps }
   })
   checkWidth(columns.length, file.path)
   // Formats that go by position need every column.

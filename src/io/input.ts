@@ -67,7 +67,7 @@ function openPath(path: string): StableFile {
 }
 
 export function openInput(input: FileInput | StableFile): StableFile {
-  if (input instanceof ScratchFile) return input
+  if (input instanceof ScratchFile || input instanceof PinnedFile) return input
   if (typeof input === 'number') return drained(input, `<file descriptor ${input}>`)
   if (input instanceof ArrayBuffer) return openInput(new Uint8Array(input))
   if (input instanceof Uint8Array) return scratchFile(BUFFER, (write) => write(input))

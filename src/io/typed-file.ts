@@ -49,8 +49,8 @@ export interface StoredColumn {
   readonly zone?: string
   readonly duration?: TimeUnit
   readonly categories?: Categories
-  /** For a nested column. It may read the column's pages. */
-  readonly gaps?: () => NestedGaps
+  /** For a nested column. It may read the column's pages, and gives nothing where the format does not tell. */
+  readonly gaps?: () => NestedGaps | undefined
 }
 
 export interface Categories {
@@ -90,7 +90,8 @@ function categorical(relation: Relation, expr: Expr, { ordered, list }: Categori
 /** Arrow writes a fixed offset as '+01:00', and pandas shows it as 'UTC+01:00'. */
 const zoneName = (zone: string): string => (zone === '+00:00' ? 'UTC' : zone.replace(/^[+-]/, 'UTC$&'))
 
-function nested(relation: Scan, raw: Expr, { name, type }: StoredColumn, gaps: NestedGaps): Expr {
+function nested(relation: Scan, raw: Expr, { name, type }: StoredColumn, gaps: NestedGaps | undefined): Expr {
+  if (!gaps) return fromEngine(raw, parseType(type))
   if (gaps.isInList)
     throw new NotImplementedError(
       `Column ${repr(name)} of ${relation.source.description} has a missing list or object inside a list, which cannot be told from an empty one. Leave it out with { columns }.`,

@@ -267,3 +267,24 @@ test('a computed list keeps its gaps, in one file or many, or is refused', async
   expect(df.to_arrow().getChild('l').get(1)).toBeNull()
   expect(() => df.to_orc()).toThrow("Column 'l' has a missing list")
 })
+
+test('no rows of a list with gaps, and read_file, keep to the same rules', () => {
+  const df = pd.DataFrame({ l: [[1], null, []] })
+  expect(pd.read_feather(df.head(0).to_feather()).to_dict('list')).toEqual({ l: [] })
+  expect(pd.from_arrow(df.head(0).to_arrow()).to_dict('list')).toEqual({ l: [] })
+  expect(pd.read_file(fileWith(df.to_parquet()), { format: 'parquet' }).l.tolist()).toEqual([[1], null, []])
+  expect(pd.read_file(df.to_feather(), { format: 'arrow' }).l.tolist()).toEqual([[1], null, []])
+  expect(pd.read_orc(df.dropna().to_orc()).l.tolist()).toEqual([[1], []])
+})
+
+for (const codec of ['uncompressed', 'zlib', 'snappy', 'lz4', 'zstd']) {
+  test(`a missing list in ORC is refused (${codec})`, async () => {
+    const path = newPath()
+    await inPython(
+      `__import__('pyarrow.orc').orc.write_table(pa.table({**{f'column {n}': [1.5, 2] for n in range(40)}, 'whole': [[1], []], 'gaps': [[1], None]}), path, compression='${codec}')`,
+      path,
+    )
+    expect(pd.read_orc(path).whole.tolist()).toEqual([[1], []])
+    expect(() => pd.read_orc(path).gaps.tolist()).toThrow('has a missing list or map')
+  })
+}
