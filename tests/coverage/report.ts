@@ -22,12 +22,13 @@ if (readFileSync(LOG, 'utf8') === '') throw new Error('No mirror test passed')
 
 const seen = new Map()
 for (const line of readFileSync(LOG, 'utf8').trim().split('\n')) {
-  for (const [name, leftSql] of JSON.parse(line)) seen.set(name, [...(seen.get(name) ?? []), leftSql])
+  for (const [name, leftSql] of JSON.parse(line)) seen.set(name, (seen.get(name) ?? new Set()).add(leftSql))
 }
 
 const { version, names } = JSON.parse(execFileSync(python, ['tests/coverage/names.py'], { encoding: 'utf8' }))
 
-const frame = () => pd.DataFrame({ a: [1] }, { index: pd.to_datetime(['2020-01-01']) })
+const sample = pd.DataFrame({ a: [1] }, { index: pd.to_datetime(['2020-01-01']) })
+const frame = () => sample.copy()
 const SAMPLES = {
   DataFrame: frame,
   Series: () => frame().a,
@@ -60,8 +61,8 @@ function statusOf(title, name) {
   const isStatic = title === 'DataFrame' && Object.hasOwn(pd.DataFrame, name) && name !== 'name'
   const calls = seen.get(isStatic ? `pd.DataFrame.${name}` : key)
   if (!calls) return 'missing'
-  if (ALWAYS_IN_JAVASCRIPT.test(key) || calls.every(Boolean)) return 'leaves'
-  return calls.some(Boolean) ? 'either' : 'sql'
+  if (ALWAYS_IN_JAVASCRIPT.test(key) || !calls.has(false)) return 'leaves'
+  return calls.has(true) ? 'either' : 'sql'
 }
 
 const code = (list) => list.map((name) => `\`${name}\``).join(', ')

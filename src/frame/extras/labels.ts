@@ -5,8 +5,9 @@ import { sameScalar } from '../../plan/scalars.ts'
 import { position } from '../../plan/window.ts'
 import { indexed } from '../axes/labels.ts'
 import { type Args, named, oneOf, refuse, required } from '../core/args.ts'
-import { frameOf, install, isIndex, isSeries, like, wrapFrame, wrapIndex, wrapSeries } from '../core/handle.ts'
+import { exprOf, frameOf, install, isIndex, isSeries, like, wrapFrame, wrapIndex, wrapSeries } from '../core/handle.ts'
 import type { Cell, Index, Key, Keys, Series, Value } from '../core/types.ts'
+import { familyOf } from '../time/holders.ts'
 
 /** Each label's position, under that label. */
 const positions = (index: unknown): Series => wrapSeries(seriesOver(indexed(index), position(frameOf(index).rows)))
@@ -38,7 +39,8 @@ class MoreLabels {
   shift(this: Index, ...args: Args<{ periods?: number; freq?: Value }, ['periods', 'freq']>): Index {
     const { periods = 1, freq, ...rest } = named(args, ['periods', 'freq'])
     refuse(rest)
-    const step = freq ?? this.freq
+    // Labels that are not times have no frequency, and the Series refuses them.
+    const step = freq ?? (familyOf(exprOf(this).dtype) ? this.freq : 'infer')
     if (step === null) throw new NullFrequencyError('Cannot shift with no freq')
     return positions(this).shift(periods, step).index
   }

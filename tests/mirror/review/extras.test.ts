@@ -191,3 +191,8 @@ each("df.select('i', pd.col('i') * 2, z=pd.col('i') + 1, y=lambda d: d.z * 2)", 
 
 same('df.select()', ({ df }) => df.select())
 same("df.select('nope')", ({ df }) => df.select('nope'))
+
+same('pd.Index([3, 1, 2]).shift(2)', () => pd.Index([3, 1, 2]).shift(2))
+same('pd.Index([3, 1, 2]).asof(2)', () => pd.Index([3, 1, 2]).asof(2), {
+  gap: 'pandas finds a label that is there even when the labels are not sorted',
+})
