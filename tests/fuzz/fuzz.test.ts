@@ -3,9 +3,9 @@ import { fuzz } from './loop.ts'
 import { twin } from './twin.ts'
 
 test('random chains agree with pandas in every mode', { timeout: 300_000 }, async () => {
-  const { chains, faults } = await fuzz({ seed: 9, runs: 20 })
+  const { chains, faults } = await fuzz({ seed: 9, runs: 60 })
   expect(faults.join('\n')).toBe('')
-  expect(chains).toBe(20)
+  expect(chains).toBe(60)
 })
 
 test.each([

@@ -93,6 +93,8 @@ twins(
   df.astype({'c': 'category'}).groupby(['b', 'c'], observed=False)['v'].sum()
   df.assign(w=1 / (df['v'] - 1))[['w', 'b', 'v']].corr()
   df.astype({'v': 'float32'}).groupby('b')['v'].quantile(0.25)
+  pd.concat([df.head(2).iloc[::-1]['v'], df['b']], axis=1)
+  pd.concat([df.head(2).sort_values('f', na_position='first')['v'], df['b']], axis=1)
   d = df[['v', 'f', 'v']]; d.combine_first(d)`,
 )
 

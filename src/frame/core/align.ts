@@ -210,9 +210,11 @@ export function sharedKey(relation: Join, left: Expr, right: Expr): Expr {
   return matched(orElse(joinColumn(relation, 'left', x), joinColumn(relation, 'right', y)), x.nullable || y.nullable)
 }
 
-/** The order of one side's rows, seen from the join. */
+/** The order of one side's rows, seen from the join. Rows that have nothing from that side come last. */
 export function orderIn(relation: Join, side: 'left' | 'right', { order }: Rows): Rows['order'] {
-  return order.map((key) => ({ ...key, expr: joinColumn(relation, side, key.expr) }))
+  const keys = order.map((key) => ({ ...key, expr: joinColumn(relation, side, key.expr) }))
+  const gapsWouldLead = isOptional(relation, side) && order.some((key) => key.missingFirst)
+  return gapsWouldLead ? [{ expr: lacks(relation, side) }, ...keys] : keys
 }
 
 type How = 'outer' | 'inner' | 'left' | 'right'
