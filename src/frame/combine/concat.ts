@@ -59,6 +59,8 @@ export interface ConcatOptions {
 interface Stacking {
   readonly join?: 'outer' | 'inner'
   readonly sort?: boolean
+  /** pandas words its refusal differently when every part is a Series. */
+  readonly allSeries?: boolean
 }
 
 const commonName = (names: readonly Label[]): Label =>
@@ -125,11 +127,12 @@ export function concatRows(frames: readonly Frame[], options: Stacking = {}): Fr
 }
 
 /** Frames beside each other, matched by row label. */
-export function concatColumns(frames: readonly Frame[], { join = 'outer', sort }: Stacking = {}): Frame {
+export function concatColumns(frames: readonly Frame[], { join = 'outer', sort, allSeries }: Stacking = {}): Frame {
   const isTimes = frames.every(({ index }) => index.length === 1 && index[0].expr.dtype.kind === 'datetime')
   const result = frames.reduce((left, right) => {
     if (left.columns.length === 0 && knownCount(left.rows.relation) === 0 && join === 'outer') return right
     if (!sharesRows(left, right) && !(hasUniqueIndex(left) && hasUniqueIndex(right)) && !indexesEqual(left, right)) {
+      if (allSeries) throw new ValueError('cannot reindex on an axis with duplicate labels')
       throw new InvalidIndexError('Reindexing only valid with uniquely valued Index objects')
     }
     const [a, b] = united(left, right, join, sort ?? (isTimes && join === 'outer'))
@@ -177,7 +180,7 @@ function beside(parts: readonly Exclude<Part, null>[], keys: readonly Label[] | 
           ...(label === null && { header: { names: [null], range: true } }),
         }
   })
-  if (!keys || allSeries) return concatColumns(frames, options)
+  if (!keys || allSeries) return concatColumns(frames, { ...options, allSeries })
   const keyed = frames.map((frame, i) => ({
     ...withColumns(
       frame,
