@@ -18,7 +18,7 @@ import { allowGaps, cast } from '../plan/functions/cast.ts'
 import { isMissing, isPresent } from '../plan/functions/logic.ts'
 import { isIn } from '../plan/functions/tables.ts'
 import { scalarsOf } from '../plan/infer.ts'
-import type { Expr, Relation, Rows, Scan } from '../plan/nodes.ts'
+import type { Expr, Relation, Rows, Scan, SourceField } from '../plan/nodes.ts'
 import { filter, group, inKeyOrder, sourceColumn } from '../plan/relation.ts'
 import { repr } from '../plan/scalars.ts'
 import { periodKind } from '../plan/time/period.ts'
@@ -46,6 +46,7 @@ export interface StoredColumn {
   readonly type: string
   /** Absent when only the data can tell. */
   readonly hasNulls?: boolean
+  readonly range?: SourceField['range']
   readonly zone?: string
   readonly duration?: TimeUnit
   readonly categories?: Categories
@@ -106,7 +107,7 @@ function valuesOf(relation: Scan, column: StoredColumn, pandas: PandasColumn | u
   const nullable = column.hasNulls !== false && !isNested(bare)
   const wrap = (text: string) => (nullable ? `Nullable(${text})` : text)
   const type = parseType(wrap(column.type))
-  const field = { name: column.field ?? column.name, type: readableAs(wrap(column.type)) }
+  const field = { name: column.field ?? column.name, type: readableAs(wrap(column.type)), range: column.range }
   const raw = sourceColumn(relation, field, storedAs(type) ?? STR, isNullable(type))
   const { gaps } = column
   if (gaps && isNested(type)) return deferred(() => nested(relation, raw, column, gaps()))

@@ -15,7 +15,7 @@ import type { NestedGaps } from '../engine-types.ts'
 import { acquireAll, type FileInputs, type Found, openAll } from '../input.ts'
 import { type StoredColumn, type TypedOptions, typedFrame } from '../typed-file.ts'
 import { editFooter, renameColumns } from './footer.ts'
-import { type Footer, readFooter } from './schema.ts'
+import { type Footer, readFooter, spanning } from './schema.ts'
 
 /** The folder of rows whose key is missing. */
 export const MISSING_PARTITION = '__HIVE_DEFAULT_PARTITION__'
@@ -102,13 +102,14 @@ function mergedColumns(footers: readonly Footer[], files: readonly StableFile[])
       ...all[0],
       type: types.get(name) as string,
       hasNulls,
+      range: spanning(all.flatMap(({ range }) => range ?? [undefined])),
       gaps: () => mergedGaps(footers, name),
       categories: all[0].categories && { ...all[0].categories, list },
     }
   })
 }
 
-type Table = Pick<Source, 'table' | 'rowNumber' | 'inOrder'>
+type Table = Pick<Source, 'table' | 'rowNumber' | 'inOrder' | 'skipsRows'>
 
 const columnList = (fields: readonly SourceField[]): string => structure(fields) || '_none Nullable(Int8)'
 
@@ -116,6 +117,7 @@ export function oneFile(link: string): Table {
   return {
     table: (fields) => fragment`file(${link}, Parquet, ${columnList(fields)})`,
     rowNumber: '_row_number',
+    skipsRows: true,
     inOrder: { input_format_parquet_preserve_order: 1, parallelize_output_from_storages: 0 },
   }
 }

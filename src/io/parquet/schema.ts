@@ -76,6 +76,14 @@ function arrowSchema(base64: string | undefined): Schema | undefined {
   }
 }
 
+/** The least and greatest of some bounds, if all are known. */
+export function spanning(bounds: readonly unknown[]): StoredColumn['range'] {
+  if (bounds.length === 0 || !bounds.every((bound) => typeof bound === 'bigint' || Number.isInteger(bound)))
+    return undefined
+  const all = bounds.map((bound) => BigInt(bound as number | bigint)).sort((a, b) => Number(a - b))
+  return [all[0], all[all.length - 1]]
+}
+
 function describe(file: StableFile, metadata: FileMetaData): Footer {
   const keyValue = (key: string) => metadata.key_value_metadata?.find((pair) => pair.key === key)?.value
   const pandas = parsePandas(keyValue('pandas'))
@@ -105,7 +113,11 @@ function describe(file: StableFile, metadata: FileMetaData): Footer {
       DataType.isDictionary(hint) && type === 'String'
         ? { ordered: hint.isOrdered, list: () => dictionaryOf(file, chunks) }
         : undefined
-    return { name, type, hasNulls, zone, ...arrowHints(hint), categories, gaps }
+    // Writers have disagreed on the order of unsigned numbers.
+    const range = /^Int\d+$/.test(type)
+      ? spanning(chunks.flatMap(({ statistics }) => [statistics?.min_value, statistics?.max_value]))
+      : undefined
+    return { name, type, range, hasNulls, zone, ...arrowHints(hint), categories, gaps }
   })
   return { rowCount: groups.reduce((sum, group) => sum + Number(group.num_rows), 0), columns, pandas }
 }
