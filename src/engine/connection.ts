@@ -9,6 +9,8 @@ const SETTINGS = {
   // A memory-mapped file that another program truncates would crash the process.
   storage_file_read_method: 'pread',
   session_timezone: 'UTC',
+  // Splitting a hash table while it is small spares rehashing a large one.
+  group_by_two_level_threshold: 10_000,
   // The default parser can be wrong in the last digit.
   precise_float_parsing: 1,
   // Wide frames make long statements.

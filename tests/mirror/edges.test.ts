@@ -51,3 +51,15 @@ same('[df.i * 9007199254740991, df.i * 0, df.f / 0, df.i >= df.f]', ({ df }) => 
 same("df.to_csv(tmp + '/sliced.csv', index=False); pd.read_csv(tmp + '/sliced.csv').iloc[3:5]", () =>
   pd.read_csv(`${tmp}/sliced.csv`).iloc(pd.slice(3, 5)),
 )
+same(
+  '[df.values.shape, df.i.values.size, df.k.unique().shape, df.f.values.mean(), df.i.values.min(), df[["i", "f"]].values.max(), gaps.f.values.sum()]',
+  ({ df, gaps }) => [
+    df.values.shape,
+    df.i.values.size,
+    df.k.unique().shape,
+    df.f.values.mean(),
+    df.i.values.min(),
+    df.get(['i', 'f']).values.max(),
+    gaps.f.values.sum(),
+  ],
+)

@@ -215,7 +215,10 @@ class FrameOutputs {
   /** The rows as arrays, optionally cast, with `na_value` in place of missing values. */
   to_numpy(...args: Args<ToNumpyOptions, ['dtype']>): ValueArray<Cell[]> {
     const { columns, length } = numpyColumns(frameOf(this), args)
-    return valueArray(Array.from({ length }, (_, row) => columns.map((column) => column[row])))
+    return valueArray(
+      Array.from({ length }, (_, row) => columns.map((column) => column[row])),
+      columns.length,
+    )
   }
 
   /** Each row's label, and the row as a Series. */

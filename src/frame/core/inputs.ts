@@ -204,9 +204,4 @@ export function resolved(value: unknown, handle: unknown): unknown {
     : toScalar(value)
 }
 
-/** An array that also answers to NumPy's `tolist`. */
-export type ValueArray<T> = T[] & { tolist(): T[] }
-
-export function valueArray<T>(values: T[]): ValueArray<T> {
-  return Object.defineProperty(values, 'tolist', { value: () => [...values] }) as ValueArray<T>
-}
+export { type ValueArray, valueArray } from './arrays.ts'

@@ -120,7 +120,7 @@ test('any text given to eval has a result or a clear error', () => {
       fc.tuple(tie('term'), tie('term')).map(([owner, key]) => `(${owner})[${key}]`),
     ),
   }))
-  const holds = (text) => givesResultOrOurError(() => String(df.eval(text, { local_dict: { x: 3, l: [1, 3] } })))
+  const holds = (text) => givesResultOrOurError(() => String(df.eval(text, { local_dict: { x: 3, l: [1, 't'] } })))
   fc.assert(fc.property(fc.oneof(fc.string({ unit: 'binary' }), soup(WORDS, ' '), term), holds), {
     seed,
     numRuns: 1500,
