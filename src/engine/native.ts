@@ -21,6 +21,17 @@ function hasGlibc(): boolean {
   return report.header.glibcVersionRuntime !== undefined
 }
 
+/** The engine's allocator reads this as it loads. Page faults are a quarter of a large query's time without huge pages. */
+function withHugePages(load: () => void): void {
+  const applies = process.platform === 'linux' && process.env.JE_MALLOC_CONF === undefined
+  if (applies) process.env.JE_MALLOC_CONF = 'thp:always'
+  try {
+    load()
+  } finally {
+    if (applies) delete process.env.JE_MALLOC_CONF
+  }
+}
+
 // The chdb addon returns strings, which cannot carry Arrow, so we call the C API of its library.
 function bind() {
   if (!isMainThread) throw new EngineError('clickframe cannot run in a worker thread. Use a child process.')
@@ -28,7 +39,7 @@ function bind() {
   let ffi: typeof import('ffi-rs')
   try {
     ffi = require('ffi-rs')
-    ffi.open({ library: 'chdb', path: require('chdb/libchdb').libchdbPath() })
+    withHugePages(() => ffi.open({ library: 'chdb', path: require('chdb/libchdb').libchdbPath() }))
   } catch (cause) {
     const reason = unsupportedReason(process.platform, process.arch, hasGlibc())
     throw new EngineError(reason ?? 'The chdb library did not load. Reinstall with optional dependencies.', { cause })
