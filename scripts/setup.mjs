@@ -6,6 +6,7 @@ import { ensurePython } from './python.mjs'
 const root = new URL('..', import.meta.url)
 
 if (!existsSync(new URL('node_modules/.bin/vitest', root))) {
-  execFileSync('npm', ['ci', '--include=dev', '--ignore-scripts'], { cwd: root, stdio: 'inherit' })
+  // Not `npm ci`, which refuses a lock file that lacks chdb's optional builds for other systems.
+  execFileSync('npm', ['install', '--no-save', '--include=dev', '--ignore-scripts'], { cwd: root, stdio: 'inherit' })
 }
 if (process.argv.includes('--python')) ensurePython('tests/requirements.txt')
