@@ -1,6 +1,8 @@
 // What the compiler knows about reading a scan faster. No answer depends on any of it.
+
 import { settle, withNaN } from '../plan/expr.ts'
-import type { Column, Expr, Relation, Scan, Slice, SourceField } from '../plan/nodes.ts'
+import type { Expr, Relation, Scan, Slice, SourceField } from '../plan/nodes.ts'
+import { knownCount } from '../plan/relation.ts'
 import { leavesOf } from './leaves.ts'
 
 export const fieldOf = (expr: Expr): SourceField | undefined =>
@@ -17,7 +19,8 @@ function filteredScan(relation: Relation): { scan: Scan; conditions: Expr[] } | 
   return step.kind === 'scan' && arePlain ? { scan: step, conditions } : undefined
 }
 
-const MIN_ROWS_FOR_THRESHOLD = 200_000
+// Below this, plain SQL is as fast.
+const LARGE_FILE_ROWS = 200_000
 const MAX_TOP_SHARE = 1 / 10_000
 const MIN_SPARED_FIELDS = 4
 
@@ -36,13 +39,14 @@ export function thresholdKey({ input, order, offset, limit }: Slice, needed: rea
   if (!isPlain || !['int', 'float', 'datetime'].includes(key.dtype.kind)) return undefined
   const early = new Set(leavesOf([key, ...below.conditions]))
   const spared = needed.filter((leaf) => fieldOf(leaf) && !early.has(leaf))
-  const isFew = rows >= MIN_ROWS_FOR_THRESHOLD && offset + limit <= rows * MAX_TOP_SHARE
+  const isFew = rows >= LARGE_FILE_ROWS && offset + limit <= rows * MAX_TOP_SHARE
   return isFew && spared.length >= MIN_SPARED_FIELDS ? withNaN(key) : undefined
 }
 
 /** The least value of a whole-number key whose values span 16 bits at most. The engine then groups with no hashing. */
 export function narrowKeyBase(key: Expr): bigint | undefined {
-  const column = settle(key) as Column
+  const column = settle(key)
+  if (column.kind !== 'column' || (knownCount(column.owner) ?? 0) < LARGE_FILE_ROWS) return undefined
   const range = column.dtype.kind === 'int' && column.dtype.bits > 16 && !column.nullable && fieldOf(column)?.range
   return range && range[1] - range[0] < 2n ** 16n && range[1] < 2n ** 62n && range[0] > -(2n ** 62n)
     ? range[0]
