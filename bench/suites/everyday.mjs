@@ -83,15 +83,13 @@ export const rows = [
     duckdb:
       'SELECT country, sum(amount), avg(score), max(quantity), stddev(amount), count(id) FROM events GROUP BY 1 ORDER BY 1',
     ours: (df) =>
-      df
-        .groupby('country')
-        .agg({
-          total: ['amount', 'sum'],
-          mean: ['score', 'mean'],
-          top: ['quantity', 'max'],
-          spread: ['amount', 'std'],
-          n: ['id', 'count'],
-        }),
+      df.groupby('country').agg({
+        total: ['amount', 'sum'],
+        mean: ['score', 'mean'],
+        top: ['quantity', 'max'],
+        spread: ['amount', 'std'],
+        n: ['id', 'count'],
+      }),
   },
   {
     name: 'group, many keys',
