@@ -1,16 +1,18 @@
 // merge, concat, append and getDummies.
+
 import { concat, merge } from '../api.ts'
 import { frameOf, wrapFrame } from '../frame/core/handle.ts'
 import type { Cell } from '../frame/core/types.ts'
 import { INT64 } from '../plan/dtypes.ts'
-import { aggregate, sql } from '../plan/expr.ts'
+import { sql } from '../plan/expr.ts'
 import { exprsOf, type Frame, withDefaultIndex } from '../plan/frame.ts'
-import { asKey, isMissing, isTrue } from '../plan/functions/logic.ts'
-import type { Expr, Rows } from '../plan/nodes.ts'
+import { isMissing, isTrue } from '../plan/functions/logic.ts'
+import type { Expr } from '../plan/nodes.ts'
 import { isMissingValue } from '../plan/scalars.ts'
-import { ordinal, over } from '../plan/window.ts'
+import { ordinal } from '../plan/window.ts'
 import { withLabels, withUniqueLabels } from './handles.ts'
 import { asText, indexRank, whereRanksTie } from './javascript.ts'
+import { firstAmong } from './order.ts'
 import {
   arraysOf,
   type Column,
@@ -27,10 +29,6 @@ import {
   viaPandas,
   withColumns,
 } from './table.ts'
-
-/** The first place among the rows that agree on `keys`. */
-export const firstAmong = ({ relation }: Rows, keys: readonly Expr[], place: Expr): Expr =>
-  over({ relation, partition: keys.map(asKey) }, aggregate('min', [place], INT64, false))
 
 /** Gives repeated names a number. */
 export function distinctNames(columns: readonly Column[], separator: string): Column[] {

@@ -19,15 +19,24 @@ const DAY_FIRST = String.raw`^\s*(1[3-9]|2\d|3[01])[-./]\d\d?[-./]\d{4}`
 const MONTH_FIRST = String.raw`^\s*\d\d?[-./](1[3-9]|2\d|3[01])[-./]\d{4}`
 const ISO_FORM = String.raw`^\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.+Z-]*)?$`
 
+const allMatch = ({ rows }: Frame, text: Expr, form: string): boolean =>
+  !exists(rows.relation, isTrue(sql(BOOL)`NOT match(${text}, ${form})`))
+
+function plainDates(frame: Frame, expr: Expr): Expr | undefined {
+  if (expr.dtype.kind === 'datetime') return undefined
+  const text = asText(frame, expr)
+  return allMatch(frame, text, PLAIN_FORM) ? sql(datetimeOf('ms'))`toDateTime64OrZero(${text}, 3, 'UTC')` : undefined
+}
+
 /** Dates as instants. Text with no zone is read as UTC, and text that is no date becomes missing. */
-export function asDates(frame: Frame, expr: Expr): Expr {
+export const asDates = (frame: Frame, expr: Expr): Expr => plainDates(frame, expr) ?? otherDates(frame, expr)
+
+function otherDates(frame: Frame, expr: Expr): Expr {
   if (expr.dtype.kind === 'datetime') return expr
   const text = asText(frame, expr)
   const any = (condition: Expr) => exists(frame.rows.relation, isTrue(condition))
-  const allMatch = (form: string) => !any(sql(BOOL)`NOT match(${text}, ${form})`)
-  if (allMatch(PLAIN_FORM)) return sql(datetimeOf('ms'))`toDateTime64OrZero(${text}, 3, 'UTC')`
   // Only a known format is read in SQL.
-  const format = allMatch(ISO_FORM) ? 'ISO8601' : 'mixed'
+  const format = allMatch(frame, text, ISO_FORM) ? 'ISO8601' : 'mixed'
   const dayfirst = format === 'mixed' && any(sql(BOOL)`match(${text}, ${DAY_FIRST})`)
   if (dayfirst && any(sql(BOOL)`match(${text}, ${MONTH_FIRST})`))
     fail('ParamError: some of these dates have the day first, as in 15/01/2024, and others the month')
@@ -39,7 +48,9 @@ export function asDates(frame: Frame, expr: Expr): Expr {
 /** The time on the clock: as written where the text names no zone, and otherwise in the zone of this process. */
 function clockTimes(table: Table): Expr {
   const [{ expr }] = table.columns
-  const times = asDates(table, expr)
+  const plain = plainDates(table, expr)
+  if (plain) return plain
+  const times = otherDates(table, expr)
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions()
   if (timeZone === 'UTC') return times
   const local = computed(table, [times], ({ dt }) =>

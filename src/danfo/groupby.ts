@@ -1,7 +1,7 @@
 import { wrapFrame } from '../frame/core/handle.ts'
 import type { Cell } from '../frame/core/types.ts'
-import { FLOAT64, INT64, STR } from '../plan/dtypes.ts'
-import { aggregate, sql } from '../plan/expr.ts'
+import { FLOAT64, STR } from '../plan/dtypes.ts'
+import { sql } from '../plan/expr.ts'
 import { exprsOf, filterFrame, reversed, sortFrame, withDefaultIndex } from '../plan/frame.ts'
 import { type AggregateName, rowCount } from '../plan/functions/aggregates.ts'
 import { allOf, asKey, holds, isMissing } from '../plan/functions/logic.ts'
@@ -13,11 +13,11 @@ import { leaveSql } from '../runtime/fallbacks.ts'
 import { count } from '../runtime/look.ts'
 import { countedOnBar } from '../runtime/progress.ts'
 import { onDanfo } from './bridge.ts'
-import { firstAmong } from './combine.ts'
 import { constructed } from './construct.ts'
 import { rowLabels, tableOf, wrap } from './handles.ts'
 import { asFloat, asNumber, asText, holdsWords, indexRank } from './javascript.ts'
 import type { NDframe } from './ndframe.ts'
+import { firstAmong, firstOfEach } from './order.ts'
 import { statistic } from './statistics.ts'
 import {
   arrayOf,
@@ -86,7 +86,7 @@ export class Groupby<DataFrame extends NDframe = NDframe> {
   #reduced(keys: readonly Column[], results: readonly Column[]): Table {
     const { rows } = this.#table
     const groups = group(rows.relation, exprsOf(keys).map(asKey))
-    const first = perGroup(groups, aggregate('min', [ordinal(rows)], INT64, false))
+    const first = firstOfEach(groups, rows)
     const order = groupOrder({ relation: groups, order: [] }, groups.key, first, first)
     return withColumns(withDefaultIndex({ ...this.#table, rows: { relation: groups, order } }) as Table, [
       ...keys.map((key, i) => ({ ...key, expr: groups.key[i] })),

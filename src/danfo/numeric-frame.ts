@@ -12,7 +12,8 @@ import { shifted } from '../plan/window.ts'
 import { onDanfo } from './bridge.ts'
 import { finish, type Inplace, listTable, numbersOf, tableIn, tableOf, wrap } from './handles.ts'
 import { asFloat, asNumber, holdsWords, isWord } from './javascript.ts'
-import { NDframe } from './ndframe.ts'
+import type { NDframe } from './ndframe.ts'
+import { CALCULATE, COMPARE, Numeric, type Operand, REDUCE, RUN } from './numeric.ts'
 import type { Series } from './series.ts'
 import { described, modesOf, spread, statistics } from './statistics.ts'
 import {
@@ -41,8 +42,6 @@ import {
 export interface Along {
   axis?: 0 | 1
 }
-
-type Operand = NDframe | number | readonly number[]
 
 export function axisOf({ axis = 1 }: Along = {}): 0 | 1 {
   return axis === 0 || axis === 1 ? axis : fail('ParamError: Axis must be 0 or 1')
@@ -96,26 +95,26 @@ function summed(table: Table, axis: number): Table {
   return hasWord === FALSE ? sums : mapped(sums, ({ expr }) => onlyWhere(not(hasWord), asFloat(table, expr)))
 }
 
-export class NumericFrame extends NDframe {
-  #arithmetic(name: Arithmetic, other: unknown, options?: Along & Inplace): this {
+export class NumericFrame extends Numeric<Operand, Series, Along> {
+  protected [CALCULATE](name: Arithmetic, other: unknown, options?: Along & Inplace): this {
     const table = numbersOf(tableOf(this), name === 'divNoNan' ? 'div' : name)
     const operands = operandsFor(table, other, axisOf(options))
     return finish(this, calculated(table, name, operands), options)
   }
 
-  #compare(name: Comparison, other: unknown, options?: Along): this {
+  protected [COMPARE](name: Comparison, other: unknown, options?: Along): this {
     const table = numbersOf(tableOf(this), name)
     const operands = operandsFor(table, other, axisOf(options))
     return wrap(mapped(table, ({ expr }, i) => comparison(table, name, expr, operands[i])))
   }
 
-  #reduce(name: AggregateName, options?: Along): Series {
+  protected [REDUCE](name: AggregateName, options?: Along): Series {
     const table = tableOf(this)
     const axis = axisOf(options)
     return wrap(name === 'sum' ? summed(table, axis) : reduced(numbersOf(table, name), name, axis))
   }
 
-  #running(name: Running, options?: Along & Inplace): this {
+  protected [RUN](name: Running, options?: Along & Inplace): this {
     return finish(this, cumulative(tableOf(this), name, axisOf(options)), options)
   }
 
@@ -136,124 +135,9 @@ export class NumericFrame extends NDframe {
     )
   }
 
-  /** Adds. */
-  add(other: Operand, options?: Along & Inplace): this {
-    return this.#arithmetic('add', other, options)
-  }
-
-  /** Subtracts. */
-  sub(other: Operand, options?: Along & Inplace): this {
-    return this.#arithmetic('sub', other, options)
-  }
-
-  /** Multiplies. */
-  mul(other: Operand, options?: Along & Inplace): this {
-    return this.#arithmetic('mul', other, options)
-  }
-
-  /** Divides. */
-  div(other: Operand, options?: Along & Inplace): this {
-    return this.#arithmetic('div', other, options)
-  }
-
-  /** Raises to a power. */
-  pow(other: Operand, options?: Along & Inplace): this {
-    return this.#arithmetic('pow', other, options)
-  }
-
-  /** The remainder of a division. */
-  mod(other: Operand, options?: Along & Inplace): this {
-    return this.#arithmetic('mod', other, options)
-  }
-
   /** Divides, and gives 0 for a division by 0. */
   divNoNan(other: Operand, options?: Along & Inplace): this {
-    return this.#arithmetic('divNoNan', other, options)
-  }
-
-  /** Tells which values are less than another. */
-  lt(other: Operand, options?: Along): this {
-    return this.#compare('lt', other, options)
-  }
-
-  /** Tells which values are greater than another. */
-  gt(other: Operand, options?: Along): this {
-    return this.#compare('gt', other, options)
-  }
-
-  /** Tells which values are at most another. */
-  le(other: Operand, options?: Along): this {
-    return this.#compare('le', other, options)
-  }
-
-  /** Tells which values are at least another. */
-  ge(other: Operand, options?: Along): this {
-    return this.#compare('ge', other, options)
-  }
-
-  /** Tells which values are equal to another. */
-  eq(other: Operand, options?: Along): this {
-    return this.#compare('eq', other, options)
-  }
-
-  /** Tells which values are not equal to another. */
-  ne(other: Operand, options?: Along): this {
-    return this.#compare('ne', other, options)
-  }
-
-  /** The sum. */
-  sum(options?: Along): Series {
-    return this.#reduce('sum', options)
-  }
-
-  /** The mean. */
-  mean(options?: Along): Series {
-    return this.#reduce('mean', options)
-  }
-
-  /** The median. */
-  median(options?: Along): Series {
-    return this.#reduce('median', options)
-  }
-
-  /** The least value. */
-  min(options?: Along): Series {
-    return this.#reduce('min', options)
-  }
-
-  /** The greatest value. */
-  max(options?: Along): Series {
-    return this.#reduce('max', options)
-  }
-
-  /** The sample standard deviation. */
-  std(options?: Along): Series {
-    return this.#reduce('std', options)
-  }
-
-  /** The sample variance. */
-  var(options?: Along): Series {
-    return this.#reduce('var', options)
-  }
-
-  /** The running sum. */
-  cumSum(options?: Along & Inplace): this {
-    return this.#running('sum', options)
-  }
-
-  /** The running product. */
-  cumProd(options?: Along & Inplace): this {
-    return this.#running('prod', options)
-  }
-
-  /** The running least value. */
-  cumMin(options?: Along & Inplace): this {
-    return this.#running('min', options)
-  }
-
-  /** The running greatest value. */
-  cumMax(options?: Along & Inplace): this {
-    return this.#running('max', options)
+    return this[CALCULATE]('divNoNan', other, options)
   }
 
   /** The change from some rows earlier, from some columns earlier with `axis: 0`, or from another frame. */

@@ -5,7 +5,8 @@ import { read_csv, read_excel, read_json } from '../api.ts'
 import { frameOf } from '../frame/core/handle.ts'
 import type { Cell } from '../frame/core/types.ts'
 import { BOOL, STR } from '../plan/dtypes.ts'
-import { deferred, sql } from '../plan/expr.ts'
+import { deferred, settle, sql } from '../plan/expr.ts'
+import { sliceFrame } from '../plan/frame.ts'
 import { cast } from '../plan/functions/cast.ts'
 import { isTrue } from '../plan/functions/logic.ts'
 import { exists } from '../runtime/look.ts'
@@ -14,7 +15,7 @@ import { distinctNames } from './combine.ts'
 import { configured, type FrameOptions } from './construct.ts'
 import { asDates } from './dt.ts'
 import type { DataFrame } from './frame.ts'
-import { wrap } from './handles.ts'
+import { once, wrap } from './handles.ts'
 import { arraysOf, fail, mapped, type Table, tableOver, withColumns } from './table.ts'
 
 interface Input {
@@ -56,19 +57,21 @@ const INSTANT = String.raw`^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?([-+]\d\d:\
 const SAMPLE_ROWS = 200
 
 /** Where Danfo's parser types a cell otherwise than pandas': 'True' is text, and a full ISO time is a date. */
-function retyped(table: Table, sampled: () => Table): Table {
-  let sample: Cell[][] | undefined
+function retyped(table: Table, asWritten: () => Table): Table {
+  const starts = {
+    str: once(() => arraysOf(sliceFrame(table, 0, SAMPLE_ROWS) as Table)),
+    bool: once(() => arraysOf(asWritten())),
+  }
   return mapped(table, ({ expr }, i) =>
     deferred(() => {
       const { kind } = expr.dtype
-      if (kind !== 'bool' && kind !== 'str') return expr.kind === 'deferred' ? expr.settle() : expr
-      sample ??= arraysOf(sampled())
-      const first: string = sample[i].find((cell) => cell !== null) ?? ''
+      if (kind !== 'bool' && kind !== 'str') return settle(expr)
+      const first: string = starts[kind](table)[i].find((cell) => cell !== null) ?? ''
       if (kind === 'bool' && /^(True|False)$/.test(first)) return cast(expr, STR)
       const areInstants =
         new RegExp(INSTANT).test(first) &&
         !exists(table.rows.relation, isTrue(sql(BOOL)`NOT match(${expr}, ${INSTANT})`))
-      return areInstants ? asDates(table, expr) : expr.kind === 'deferred' ? expr.settle() : expr
+      return areInstants ? asDates(table, expr) : settle(expr)
     }, expr.weight),
   )
 }

@@ -1,13 +1,11 @@
 import type { Cell } from '../frame/core/types.ts'
-import { INT64 } from '../plan/dtypes.ts'
-import { aggregate, literal } from '../plan/expr.ts'
+import { literal } from '../plan/expr.ts'
 import { reversed, sortFrame, withDefaultIndex } from '../plan/frame.ts'
 import { rowCount } from '../plan/functions/aggregates.ts'
 import { asKey, orElse } from '../plan/functions/logic.ts'
 import { sortKeys } from '../plan/functions/mixed.ts'
 import { group, perGroup } from '../plan/relation.ts'
 import { isMissingValue, isPlainObject } from '../plan/scalars.ts'
-import { ordinal } from '../plan/window.ts'
 import { appended, type DummyOptions, distinctValues, dummies } from './combine.ts'
 import { constructed, type FrameOptions } from './construct.ts'
 import { asDates, Dt } from './dt.ts'
@@ -27,6 +25,7 @@ import {
 } from './handles.ts'
 import { asText, asType, indexRank } from './javascript.ts'
 import { NumericSeries, UNSUPPORTED, unnamed } from './numeric-series.ts'
+import { firstOfEach } from './order.ts'
 import { rowsAt, rowsLabelled } from './select.ts'
 import { Str } from './str.ts'
 import { dtypeOf, fail, handleOf, isText, mapped, type Table, UNNAMED, viaPandas } from './table.ts'
@@ -173,7 +172,7 @@ export class Series extends NumericSeries {
     const isNumber = expr.dtype.kind === 'int' || expr.dtype.kind === 'float'
     const labels = isNumber ? asKey(expr) : orElse(asText(table, expr), literal(gapIsNull ? 'null' : 'NaN'))
     const groups = group(table.rows.relation, [labels])
-    const order = [indexRank(groups.key[0]), perGroup(groups, aggregate('min', [ordinal(table.rows)], INT64, false))]
+    const order = [indexRank(groups.key[0]), firstOfEach(groups, table.rows)]
     return wrap({
       ...table,
       rows: { relation: groups, order: order.map((key) => ({ expr: key })) },

@@ -147,15 +147,20 @@ export function arrayOf(vector: Vector, traits?: Traits): Cell[] {
   return values
 }
 
-/** The values of each column, from one query. */
-export function arraysOf({ rows, columns }: Table): Cell[][] {
-  return fetch(rows, exprsOf(columns)).vectors.map((vector, i) => arrayOf(vector, columns[i]))
+/** Groups cost a pass over their input, so their labels and values come together, whichever is asked for. */
+function vectorsOf({ rows, index, columns }: Table, wanted: readonly Field[]): readonly Vector[] {
+  const others = rows.relation.kind === 'group' ? [...index, ...columns] : []
+  return fetch(rows, exprsOf([...wanted, ...others])).vectors.slice(0, wanted.length)
 }
+
+/** The values of each column, from one query. */
+export const arraysOf = (table: Table): Cell[][] =>
+  vectorsOf(table, table.columns).map((vector, i) => arrayOf(vector, table.columns[i]))
 
 export const rowsFrom = (columns: readonly Cell[][], length = columns[0]?.length ?? 0): Cell[][] =>
   Array.from({ length }, (_, row) => columns.map((column) => column[row]))
 
-export const labelsOf = ({ rows, index }: Table): Cell[] => arrayOf(fetch(rows, [index[0].expr]).vectors[0])
+export const labelsOf = (table: Table): Cell[] => arrayOf(vectorsOf(table, table.index)[0])
 
 const DTYPES: Readonly<Record<string, string>> = {
   int: 'int32',

@@ -304,6 +304,17 @@ describe('combining', () =>
         .groupby(['team'])
         .col(['floor'])
         .sum(),
+    ({ dfd, df, teams }) =>
+      ['inner', 'left', 'right', 'outer'].map((how) => {
+        const joined = dfd.merge({ left: df.drop({ columns: ['ok'] }), right: teams, on: ['team'], how })
+        return [joined.groupby(['name', 'floor']).size().values, joined.name.valueCounts().index]
+      }),
+    ({ dfd, df }) =>
+      dfd
+        .concat({ dfList: [df, df], axis: 0 })
+        .groupby(['name'])
+        .col(['pay'])
+        .sum(),
     ({ dfd, df, teams }) => dfd.concat({ dfList: [df.drop({ columns: ['ok'] }), teams], axis: 0 }),
     ({ dfd, nums, teams, s }) => [
       dfd.concat({ dfList: [nums, teams, nums.a, new dfd.Series(s.values, { columns: ['s'] })], axis: 1 }),

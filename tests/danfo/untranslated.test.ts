@@ -83,3 +83,15 @@ test.each([
 ])('readCSV of a file with %s', async (_, text, options) => {
   expect(await read(text, options)).toEqual(await read(CLEAN))
 })
+
+test('the labels and values of counts come from one query', () => {
+  const counts = new dfd.Series(['one query', 'b', 'one query']).valueCounts()
+  const queries = []
+  const stop = dfd.on('query', ({ sql }) => queries.push(sql))
+  expect([counts.index, counts.values]).toEqual([
+    ['one query', 'b'],
+    [2, 1],
+  ])
+  stop()
+  expect(queries).toHaveLength(1)
+})
