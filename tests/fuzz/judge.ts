@@ -1,5 +1,6 @@
 // Runs one chain in pandas and in each of our modes.
 
+import { connection } from '../../src/engine/embedded.ts'
 import pd, { np } from '../../src/index.ts'
 import { tuning } from '../../src/plan/tuning.ts'
 import { differences } from '../harness/compare.ts'
@@ -14,6 +15,16 @@ export const MODES = {
   default: {},
   unoptimised: { optimise: false },
   'tiny blocks': { minRowsToCopy: 0, settings: { max_block_size: 2, max_threads: 4 } },
+}
+
+const COMPILED = ['expression', 'aggregate_expression', 'sort_description', 'regular_expression']
+
+/**
+ * The engine turns an expression into machine code when it has met it three times, which three modes would always pay
+ * for, and only in the last of them. Instead a few chains are compiled from the start, in every mode.
+ */
+function compileAfter(meetings) {
+  connection().query(`SET ${COMPILED.map((what) => `min_count_to_compile_${what} = ${meetings}`).join(', ')}`)
 }
 
 const PASSES_TO_COPY = 4
@@ -71,6 +82,7 @@ async function compare(steps, fixture, modes, earlier = []) {
 export async function judge(recipe, modes = Object.keys(MODES), onSteps = (_steps) => {}) {
   const { py, make } = fixtureOf(fixtureText(recipe.table))
   let first
+  compileAfter(recipe.steps[0]?.line % 20 === 0 ? 0 : 2 ** 31)
   const isCopied = recipe.table.source === 'parquet' && recipe.steps.length % 3 === 0
   const fixture = { py, make, isCopied, shared: () => (first ??= make()) }
   await askPandas('None', { setup: `source = ${fixture.py}`, session: 'fuzz' })

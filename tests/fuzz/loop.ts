@@ -35,11 +35,12 @@ export async function fuzz({
   modes = undefined,
   judge = judgeHere,
   onFault = (_text) => {},
+  signal = undefined,
 }) {
   const tally = { chains: 0, errors: 0, empty: 0, failed: [], faults: [], excused: {}, reached: new Set() }
   const known = new Set()
   const deadline = Date.now() + seconds * 1000
-  for (let i = 0; i < runs && Date.now() < deadline; i++) {
+  for (let i = 0; i < runs && Date.now() < deadline && !signal?.aborted; i++) {
     const [recipe] = fc.sample(recipes, { seed: seed + i, numRuns: 1 })
     const verdict = await judge(recipe, modes)
     const { steps, expected, excuse, fault } = verdict

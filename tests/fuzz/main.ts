@@ -21,6 +21,9 @@ if (!values.mode.every((mode) => mode in MODES)) throw new Error(`--mode is one 
 
 console.log(`Seeds from ${seed}`)
 const { judge, stop } = watchedJudge()
+// A run that is sent SIGTERM ends after its current chain, and still reports.
+const interrupted = new AbortController()
+process.once('SIGTERM', () => interrupted.abort())
 try {
   const onFault = (text) => console.log(`${text}\n`)
   const tally = await fuzz({
@@ -32,6 +35,7 @@ try {
     shrinks: !values['no-shrink'],
     judge,
     onFault,
+    signal: interrupted.signal,
   })
   console.log(summary(tally))
   process.exitCode = tally.failed.length > 0 ? 1 : 0
