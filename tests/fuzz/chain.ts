@@ -18,6 +18,12 @@ export const recipes = fc.noBias(
   fc.record({ table: tables, steps: fc.array(step, { minLength: 1, maxLength: 12, size: 'max' }) }),
 )
 
+/** A short chain in which about every other step is one whose line matches `focus`. */
+export const focused = ({ table, steps }, focus) => ({
+  table,
+  steps: steps.slice(0, 4).map((step) => (step.choices.at(-2) % 2 === 0 ? { ...step, focus } : step)),
+})
+
 class DoesNotApply extends Error {}
 
 /** The best-scoring column wins, so that removing another one while shrinking does not change the choice. */
@@ -101,9 +107,10 @@ class Filler {
   }
 
   /** The step in both languages, with the name of its result. */
-  step(start) {
+  step(start, focus) {
     const frame = this.earlier.at(-1)
-    const { line, code } = this.firstOf(LINES, start, (line) => this.fill(line, frame))
+    const lines = focus ? [...LINES.filter((line) => new RegExp(focus).test(line)), '@.copy()'] : LINES
+    const { line, code } = this.firstOf(lines, start, (line) => this.fill(line, frame))
     const isLook = LOOKS.includes(line)
     const statements = code.split('; ')
     const last = statements.pop()
@@ -144,8 +151,8 @@ export async function stepsOf(recipe, df, onSteps) {
     frames[known < 0 ? frames.length : known] = { name, handle, ...columnsOf(handle) }
   }
   add('df', df)
-  for (const { line, choices } of recipe.steps) {
-    const step = new Filler(choices, frames, steps.length + 1).step(line)
+  for (const { line, choices, focus } of recipe.steps) {
+    const step = new Filler(choices, frames, steps.length + 1).step(line, focus)
     steps.push(step)
     if (step.isLook) continue
     onSteps(steps)

@@ -1,7 +1,7 @@
 // The loop: draws chains, judges them, and reports each distinct fault as a mirror test.
 
 import fc from 'fast-check'
-import { programOf, recipes } from './chain.ts'
+import { focused, programOf, recipes } from './chain.ts'
 import { fixtureText } from './frames.ts'
 import { judge as judgeHere, kindOf } from './judge.ts'
 import { shrink } from './shrink.ts'
@@ -33,6 +33,7 @@ export async function fuzz({
   shrinks = true,
   seconds = Infinity,
   modes = undefined,
+  focus = undefined,
   judge = judgeHere,
   onFault = (_text) => {},
   signal = undefined,
@@ -41,7 +42,8 @@ export async function fuzz({
   const known = new Set()
   const deadline = Date.now() + seconds * 1000
   for (let i = 0; i < runs && Date.now() < deadline && !signal?.aborted; i++) {
-    const [recipe] = fc.sample(recipes, { seed: seed + i, numRuns: 1 })
+    const [drawn] = fc.sample(recipes, { seed: seed + i, numRuns: 1 })
+    const recipe = focus ? focused(drawn, focus) : drawn
     const verdict = await judge(recipe, modes)
     const { steps, expected, excuse, fault } = verdict
     tally.chains++

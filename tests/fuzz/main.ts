@@ -1,4 +1,4 @@
-// npm run fuzz -- [--seed N] [--runs K] [--seconds S] [--mode NAME]... [--keep-going] [--no-shrink]
+// npm run fuzz -- [--seed N] [--runs K] [--seconds S] [--mode NAME]... [--focus PATTERN] [--keep-going] [--no-shrink]
 import { parseArgs } from 'node:util'
 import { MODES } from './judge.ts'
 import { fuzz, summary } from './loop.ts'
@@ -10,6 +10,7 @@ const { values } = parseArgs({
     runs: { type: 'string', default: '200' },
     seconds: { type: 'string', default: 'Infinity' },
     mode: { type: 'string', multiple: true, default: Object.keys(MODES) },
+    focus: { type: 'string' },
     'no-shrink': { type: 'boolean', default: false },
     'keep-going': { type: 'boolean', default: false },
   },
@@ -31,6 +32,7 @@ try {
     runs,
     seconds,
     modes: values.mode,
+    focus: values.focus,
     keepGoing: values['keep-going'],
     shrinks: !values['no-shrink'],
     judge,
