@@ -52,10 +52,16 @@ function seconds(time: string): string {
   return `${sign}${Number(hours) * 3600 + Number(minutes) * 60 + Number(whole)}${fraction}`
 }
 
+/** The server can be set to store a day or month of 0, and 30 February. */
+function isRealDate(text: string): boolean {
+  const day = Number(text.slice(8, 10))
+  return !text.includes('-00') && (day <= 28 || new Date(text.slice(0, 10)).getUTCDate() === day)
+}
+
 function cellOf(value: Cell | Buffer, { kind, type }: Column): Cell {
   if (value === null || typeof value === 'number') return value
   if (Buffer.isBuffer(value)) return type === 'bits' ? BigInt(`0x${value.toString('hex')}`) : hexOf(value)
-  if (kind === 'datetime' || kind === 'date') return String(value).includes('-00') ? null : value
+  if (kind === 'datetime' || kind === 'date') return isRealDate(String(value)) ? value : null
   return kind === 'timedelta' ? seconds(String(value)) : value
 }
 

@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs'
 import { pipeline } from 'node:stream/promises'
 import pg from 'pg'
-import { from as copyFrom, to as copyTo } from 'pg-copy-streams'
+import { from as copyFrom } from 'pg-copy-streams'
 import { parseJson, toCell } from '../io/json/parse.ts'
 import { ValueError } from '../plan/errors.ts'
+import { CopyOut } from './postgresql-copy.ts'
 import type { Column, Job, Kind, NewColumn } from './protocol.ts'
 import { boxed, cellsOf, linesOf, save, saveRows } from './spool.ts'
 import {
@@ -126,7 +127,7 @@ async function open(job: Job): Promise<Session> {
       }
     },
     spool(sql, columns, path) {
-      const output = client.query(copyTo(`COPY (${sql}) TO STDOUT`))
+      const output = client.query(new CopyOut(`COPY (${sql}) TO STDOUT`, job.moved))
       if (columns.every(({ kind }) => kind !== 'mixed')) return save(job, output, path)
       const cells = (line: string) =>
         cellsOf(line).map((cell, i) =>

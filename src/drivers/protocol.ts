@@ -12,6 +12,8 @@ export interface Job {
   moved(): void
   /** Present when someone is listening. */
   readonly report?: (progress: Progress) => void
+  /** Present when the caller takes rows while more are coming. Gives it a file of whole rows. */
+  readonly handOver?: (piece: string) => void
 }
 
 export interface Request {
@@ -23,14 +25,16 @@ export interface Request {
   readonly deadAfter: number
   readonly slowAfter: number
   readonly wantsProgress: boolean
+  readonly wantsPieces: boolean
   /** Carries the replies. Any message the other way cancels. */
   readonly port: MessagePort
-  /** Set to 1 after the last reply, for a caller that blocks. */
-  readonly done: Int32Array
+  /** Counts the replies, for a caller that blocks. */
+  readonly sent: Int32Array
 }
 
 /** `name` is that of one of our error classes. */
-export type Reply = { value: unknown } | { error: { name: string; message: string } } | { progress: Progress }
+export type Outcome = { value: unknown } | { error: { name: string; message: string } }
+export type Reply = Outcome | { piece: string } | { progress: Progress }
 
 export type ItemKind = 'int' | 'float' | 'bool' | 'str'
 

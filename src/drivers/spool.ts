@@ -1,7 +1,7 @@
 // Files of rows: tab-separated text with backslash escapes and \N for NULL, which both PostgreSQL and the engine speak.
 // Times are ISO text with no zone, durations are seconds, lists are JSON, and mixed values are in their stored form.
-import { createReadStream, createWriteStream } from 'node:fs'
-import { pipeline } from 'node:stream/promises'
+import { closeSync, createReadStream, openSync, renameSync, writeFileSync } from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
 import { MIXED } from '../plan/dtypes.ts'
 import { toStored } from '../plan/storage.ts'
 import type { Scalar } from '../plan/value.ts'
@@ -14,6 +14,10 @@ const ESCAPED: Readonly<Record<string, string>> = { '\\': '\\\\', '\t': '\\t', '
 const UNESCAPED: Readonly<Record<string, string>> = { t: '\t', n: '\n', r: '\r', b: '\b', f: '\f', v: '\v', 0: '\0' }
 const SPECIAL = /[\\\t\n\r]/
 const CHUNK_CHARS = 2 ** 18
+// Text that lives longer is moved by the garbage collector, a fragment at a time.
+const SAVED_CHARS = 2 ** 15
+const PIECE_BYTES = 2 ** 23
+const NEWLINE = 10
 
 function field(cell: Cell): string {
   if (typeof cell === 'string')
@@ -21,7 +25,11 @@ function field(cell: Cell): string {
   return cell === null ? '\\N' : String(cell)
 }
 
-export const lineOf = (row: readonly Cell[]): string => `${row.map(field).join('\t')}\n`
+export function lineOf(row: readonly Cell[]): string {
+  let line = ''
+  for (let i = 0; i < row.length; i++) line += i === 0 ? field(row[i]) : `\t${field(row[i])}`
+  return `${line}\n`
+}
 
 export function cellsOf(line: string): (string | null)[] {
   return line
@@ -40,14 +48,30 @@ export async function* linesOf(input: NodeJS.ReadableStream): AsyncGenerator<str
   }
 }
 
-export async function save(job: Job, chunks: Many<string | Uint8Array>, path: string): Promise<void> {
-  async function* watched() {
+/** Writes the chunks to `path`, which keeps only the rest if the caller takes pieces. */
+export async function save(job: Job, chunks: Many<Buffer>, path: string): Promise<void> {
+  job.signal.throwIfAborted()
+  let [file, size, pieces] = [openSync(path, 'w'), 0, 0]
+  try {
     for await (const chunk of chunks) {
+      job.signal.throwIfAborted()
       job.moved()
-      yield chunk
+      size += chunk.length
+      const end = job.handOver && size >= PIECE_BYTES ? chunk.lastIndexOf(NEWLINE) + 1 : 0
+      if (end > 0) {
+        writeFileSync(file, chunk.subarray(0, end))
+        const piece = `${path}-${pieces++}`
+        renameSync(path, piece)
+        job.handOver?.(piece)
+        const full = file
+        ;[file, size] = [openSync(path, 'w'), 0]
+        closeSync(full)
+      }
+      writeFileSync(file, chunk.subarray(end))
     }
+  } finally {
+    closeSync(file)
   }
-  await pipeline(watched, createWriteStream(path, { highWaterMark: 2 ** 20 }), { signal: job.signal })
 }
 
 export function saveRows<Row>(
@@ -60,11 +84,13 @@ export function saveRows<Row>(
     let text = ''
     for await (const row of rows) {
       text += lineOf(cells(row))
-      if (text.length < CHUNK_CHARS) continue
-      yield text
+      if (text.length < SAVED_CHARS) continue
+      yield Buffer.from(text)
       text = ''
+      // Rows that need no waiting would keep a cancellation from being heard.
+      await setImmediate()
     }
-    yield text
+    yield Buffer.from(text)
   }
   return save(job, chunks(), path)
 }

@@ -22,6 +22,8 @@ type Value = string | number | bigint | Uint8Array | null
 const BUSY_MS = 15_000
 const DAY = '[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]'
 const CLOCK = '[0-2][0-9]:[0-5][0-9]:[0-5][0-9]'
+// Adding to it carries 30 February or hour 24 over to another day.
+const exists = (name: string) => `date(substr(${name}, 1, 19), '+0 days') IS substr(${name}, 1, 10)`
 const hasNoZone = (name: string, from: number) => `substr(${name}, ${from}) NOT GLOB '*[^0-9.]*'`
 
 /** Any column can hold anything, so a declared type counts only when every value passes its test. */
@@ -30,9 +32,10 @@ const DECLARED: readonly (readonly [declared: RegExp, kind: Kind, test: (name: s
   [
     /^(DATETIME|TIMESTAMP)/i,
     'datetime',
-    (name) => `(${name} GLOB '${DAY}' OR ${name} GLOB '${DAY}[ T]${CLOCK}*' AND ${hasNoZone(name, 20)})`,
+    (name) =>
+      `(${name} GLOB '${DAY}' OR ${name} GLOB '${DAY}[ T]${CLOCK}*' AND ${hasNoZone(name, 20)}) AND ${exists(name)}`,
   ],
-  [/^DATE$/i, 'date', (name) => `${name} GLOB '${DAY}'`],
+  [/^DATE$/i, 'date', (name) => `${name} GLOB '${DAY}' AND ${exists(name)}`],
   [/^TIME$/i, 'time', (name) => `${name} GLOB '${CLOCK}*' AND ${hasNoZone(name, 9)}`],
   [/REAL|FLOA|DOUB|NUM|DEC/i, 'float', (name) => `typeof(${name}) IN ('integer', 'real')`],
   [/INT/i, 'int', (name) => `typeof(${name}) = 'integer'`],

@@ -45,17 +45,24 @@ function watched({ url, deadAfter, slowAfter }: Request, driver: Methods, contro
   }
 }
 
+function send({ port, sent }: Request, reply: Reply): void {
+  port.postMessage(reply, 'value' in reply && reply.value instanceof ArrayBuffer ? [reply.value] : [])
+  Atomics.add(sent, 0, 1)
+  Atomics.notify(sent, 0)
+}
+
 async function run(request: Request, controller: AbortController): Promise<unknown> {
-  const { url, port, method, args } = request
+  const { url, method, args } = request
   const { signal } = controller
   const driver = (await DRIVERS[request.driver as DriverName]()).default as unknown as Methods
   signal.throwIfAborted()
   const watch = watched(request, driver, controller)
-  const report: Job['report'] = request.wantsProgress ? (progress) => port.postMessage({ progress }) : undefined
+  const report: Job['report'] = request.wantsProgress ? (progress) => send(request, { progress }) : undefined
+  const handOver: Job['handOver'] = request.wantsPieces ? (piece) => send(request, { piece }) : undefined
   try {
     return await new Promise((resolve, reject) => {
       signal.addEventListener('abort', () => reject(signal.reason))
-      driver[method]?.({ url, signal, moved: watch.moved, report }, ...args).then(resolve, reject)
+      driver[method]?.({ url, signal, moved: watch.moved, report, handOver }, ...args).then(resolve, reject)
     })
   } finally {
     watch.stop()
@@ -63,18 +70,15 @@ async function run(request: Request, controller: AbortController): Promise<unkno
 }
 
 async function answer(request: Request): Promise<void> {
-  const { port, done } = request
   const controller = new AbortController()
-  port.once('message', () => controller.abort())
+  request.port.once('message', () => controller.abort())
   running.add(controller)
   const reply: Reply = await run(request, controller).then(
     (value) => ({ value }),
     (error) => ({ error: described(error) }),
   )
   running.delete(controller)
-  port.postMessage(reply, 'value' in reply && reply.value instanceof ArrayBuffer ? [reply.value] : [])
-  Atomics.store(done, 0, 1)
-  Atomics.notify(done, 0)
+  send(request, reply)
 }
 
 parentPort?.on('message', answer)

@@ -4,7 +4,7 @@ import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { isRoot, program } from './install.mjs'
@@ -51,6 +51,14 @@ class Home {
     return join(this.folder, name)
   }
 
+  /** A copy that only the server's user can read. */
+  copy(path) {
+    const copy = this.write(basename(path), fs.readFileSync(path))
+    fs.chmodSync(copy, 0o600)
+    if (this.user) fs.chownSync(copy, this.user.uid, this.user.gid)
+    return copy
+  }
+
   run(command, args) {
     execFileSync(command, args, { cwd: this.folder, stdio: 'pipe', ...this.user })
   }
@@ -78,7 +86,7 @@ class Home {
 }
 
 const STARTERS = {
-  async postgresql(home, [port]) {
+  async postgresql(home, [port], tls) {
     const [initdb, postgres] = [program('initdb'), program('postgres')]
     // It refuses to run as root.
     if (isRoot) home.user = { uid: 65534, gid: 65534 }
@@ -103,6 +111,7 @@ const STARTERS = {
       'log_statement=all',
       'fsync=off',
       `timezone=${ZONE}`,
+      ...(tls ? ['ssl=on', `ssl_cert_file=${home.copy(tls.cert)}`, `ssl_key_file=${home.copy(tls.key)}`] : []),
     ]
     await home.start(
       postgres,
@@ -112,7 +121,7 @@ const STARTERS = {
     return { url: `postgresql://tester:${LOGIN}@${HOST}:${port}/postgres`, log: home.log }
   },
 
-  async mysql(home, [port]) {
+  async mysql(home, [port], tls) {
     const common = ['--no-defaults', `--datadir=${home.folder}/data`, ...(isRoot ? ['--user=root'] : [])]
     home.run(program('mariadb-install-db'), [...common, '--skip-test-db'])
     const init = `CREATE DATABASE test CHARACTER SET utf8mb4;\nGRANT ALL ON *.* TO tester@'${HOST}' IDENTIFIED BY "${PASSWORD}";\n`
@@ -124,6 +133,7 @@ const STARTERS = {
       '--skip-name-resolve',
       '--general-log',
       `--general-log-file=${log}`,
+      ...(tls ? [`--ssl-cert=${tls.cert}`, `--ssl-key=${tls.key}`] : []),
     ]
     await home.start(
       program('mariadbd'),
@@ -235,15 +245,15 @@ const STARTERS = {
   },
 }
 
-/** Starts the named servers. `services` says how to reach each. */
-export async function startServices(names = Object.keys(STARTERS)) {
+/** Starts the named servers. `services` says how to reach each. With `tls`, PostgreSQL and MariaDB offer that key and certificate. */
+export async function startServices(names = Object.keys(STARTERS), tls = undefined) {
   const homes = []
   const services = {}
   const stop = () => Promise.all(homes.map((home) => home.stop()))
   try {
     for (const name of names) {
       homes.push(new Home(name))
-      services[name] = await STARTERS[name](homes.at(-1), await freePorts(8))
+      services[name] = await STARTERS[name](homes.at(-1), await freePorts(8), tls)
     }
   } catch (error) {
     await stop()

@@ -1,6 +1,8 @@
 // PostgreSQL, MariaDB and SQLite, beside pandas with SQLAlchemy.
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
+import { scratchFolder } from '../../src/engine/scratch.ts'
 import pd from '../../src/index.ts'
 import { check, mirror } from '../harness/mirror.ts'
 import { tmp } from '../harness/oracle.ts'
@@ -218,6 +220,31 @@ describe.each(Object.entries(URLS))('%s', (name, url) => {
     expect(pd.read_sql('texts', url).s.tolist()).toEqual(s)
   })
 
+  describe('a table that arrives in many pieces', () => {
+    const make = () =>
+      pd.sql(`SELECT toInt64(number) AS id, if(number % 7 = 0, NULL, repeat('é\\n', number % 300)) AS s,
+        toDateTime64(number / 8, 6, 'UTC') AS t FROM numbers(40000)`)
+    beforeAll(() => void make().to_sql('pieces', url, { index: false }))
+
+    test('keeps its rows and their labels', async () => {
+      for (const df of [pd.read_sql('pieces', url), await pd.read_sql('pieces', url).collect()]) {
+        pd.testing.assert_frame_equal(df[df.id.mod(997).eq(0)], make().query('id % 997 == 0'))
+        pd.testing.assert_frame_equal(df, make())
+      }
+    })
+
+    test('leaves no file behind when the look is cancelled', async () => {
+      const df = pd.read_sql('pieces', url)
+      const pieces = () => readdirSync(scratchFolder()).filter((name) => /^f\d+-\d+$/.test(name))
+      const controller = new AbortController()
+      const watch = setInterval(() => pieces().length > 0 && controller.abort(), 1)
+      await expect(df.collect({ signal: controller.signal }).finally(() => clearInterval(watch))).rejects.toThrow(
+        /abort/i,
+      )
+      expect([pieces(), df.s.count()]).toEqual([[], 34_285])
+    })
+  })
+
   test('no value is in an empty list', () => {
     const count = (test) =>
       pd.read_sql(`SELECT id AS a$1 FROM sales WHERE gaps ${test} ?`, url, { params: [[]] }).length
@@ -309,6 +336,27 @@ describe('types', () => {
         "The column 'until' has a date that is infinite or outside",
       ),
   )
+
+  test.each([
+    ["CASE i WHEN 5 THEN date 'infinity' ELSE date '2024-01-01' END", 'is infinite'],
+    ['1.0 / (i - 250000)', 'division by zero'],
+  ])('a failure among many rows of %s is not the end of the data', (value, message) => {
+    const df = pd.read_sql(
+      `SELECT ${value} AS v, repeat('x', 99) AS s FROM generate_series(1, 300000) AS i`,
+      postgresql,
+    )
+    expect(() => df.to_csv()).toThrow(message)
+  })
+
+  test('a day that does not exist is not moved to another', async () => {
+    const table = ['CREATE TABLE unreal (d DATE)', "INSERT INTO unreal VALUES ('2023-02-30'), ('2024-02-29')"]
+    await execute(mysql, "SET sql_mode = 'ALLOW_INVALID_DATES'", ...table)
+    await execute(sqlite, ...table)
+    expect([mysql, sqlite].map((url) => pd.read_sql('unreal', url).to_csv({ index: false }))).toEqual([
+      'd\n""\n2024-02-29\n',
+      'd\n2023-02-30\n2024-02-29\n',
+    ])
+  })
 
   test("a Date is the same instant whatever the session's zone", () => {
     const params = [new Date('2024-06-01T10:00:00.500Z')]

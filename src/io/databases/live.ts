@@ -17,12 +17,13 @@ import type { Condition, Expr, Scan, Source, SourceField, Use } from '../../plan
 import { inArrivalOrder, inKeyOrder, numbers, scan, sourceColumn } from '../../plan/relation.ts'
 import type { Task } from '../../plan/task.ts'
 import { perform, runNow } from '../../runtime/task.ts'
-import { insertInto } from '../output.ts'
+import { insertInto, step, throughScratch } from '../output.ts'
 import { oneFile } from '../parquet/read.ts'
 import { type Address, placeOf } from './address.ts'
-import { ask } from './ask.ts'
+import { ask, pullPieces } from './ask.ts'
 import { copiedAs, fromCopy, parsedAs, toCopy } from './columns.ts'
 import { isUnrepeatable, mentions } from './queries.ts'
+import { Stitcher } from './stitch.ts'
 
 /** Redis has `describe` alone, and needs no more because it always spools. */
 export type Readable = Address<'postgresql' | 'mysql' | 'sqlite' | 'mongodb'>
@@ -49,6 +50,9 @@ const WRITING = {
   output_format_parquet_compression_method: 'none',
   output_format_parquet_row_group_size: 131_072,
   output_format_parquet_write_bloom_filter: 0,
+  output_format_parquet_write_page_index: 0,
+  output_format_parquet_write_checksums: 0,
+  output_format_parquet_max_dictionary_size: 0,
 }
 
 const covers = (copy: Copy | undefined, wanted: readonly number[]): copy is Copy =>
@@ -201,10 +205,10 @@ class LiveTable {
       // Taking all that is left the second time keeps a loop over the columns linear.
       const more = seen && shelf.extensions > 0 ? this.columns.keys() : (seen?.wanted ?? [])
       const wanted = [...new Set([...copy.wanted, ...more])]
-      const [spool, fresh, ordered] = [scratchPath(), scratchPath(), scratchPath()]
+      const [fresh, ordered] = [scratchPath(), scratchPath()]
       try {
         const whole = seen && covers(this.#whole.seen, wanted) ? this.#whole.seen : undefined
-        const rows = whole?.rows ?? (yield* this.#pull(wanted, shelf.where, spool, fresh))
+        const rows = whole?.rows ?? (yield* this.#pull(wanted, shelf.where, fresh))
         if (seen) yield* this.#reorder(whole?.file.link ?? fresh, wanted, seen, ordered)
         if (copy.rows !== undefined || (readsOrder && shelf.seen !== seen)) continue
         renameSync(seen ? ordered : fresh, copy.file.link)
@@ -212,7 +216,7 @@ class LiveTable {
         if (seen) shelf.extensions++
         if (readsOrder) shelf.seen = copy
       } finally {
-        for (const path of [spool, fresh, ordered]) rmSync(path, { force: true })
+        for (const path of [fresh, ordered]) rmSync(path, { force: true })
       }
     }
   }
@@ -240,7 +244,7 @@ class LiveTable {
     return condition.values.every(fits) ? { ...condition, field } : undefined
   }
 
-  *#pull(wanted: readonly number[], where: Condition | undefined, spool: string, path: string): Task<number> {
+  *#pull(wanted: readonly number[], where: Condition | undefined, path: string): Task<number> {
     if (wanted.length === 0 && !where) {
       const rows = this.#census?.rows ?? (yield* ask(this.address, 'count', this.#part([])))[0]
       return yield* insertInto(
@@ -250,8 +254,14 @@ class LiveTable {
         WRITING,
       )
     }
-    yield* ask(this.address, 'pull', this.#part(wanted, where), spool)
-    return yield* this.#convert(spool, wanted, path)
+    const stitcher = new Stitcher(path)
+    yield* pullPieces(this.address, this.#part(wanted, where), (piece) =>
+      throughScratch(
+        (file) => this.#convert(piece, wanted, file),
+        step((file) => stitcher.add(file)),
+      ),
+    )
+    return stitcher.finish()
   }
 
   #changed(): string {
@@ -263,7 +273,7 @@ class LiveTable {
     const relation = scan({
       description: this.description,
       table: () => fragment`file(${spool}, TSV, ${structure(fields) || 'blank String'})`,
-      settings: { input_format_tsv_detect_header: 0 },
+      settings: { input_format_tsv_detect_header: 0, cast_string_to_date_time_mode: 'basic' },
       inOrder: { parallelize_output_from_storages: 0 },
     })
     const outputs = wanted.map((position, i) => {
