@@ -132,3 +132,69 @@ sales.groupby('shop').get('amuont')
 sales.groupby('shop').agg({ amuont: 'sum' })
 // @ts-expect-error
 sales.groupby('shop').agg({ top: ['amuont', 'max'] })
+
+// Functions in assign.
+sales.assign({ net: (d) => d.amount.mul(0.8), tax: (d) => d.amount.sub(d.net), id: (d) => d.id.astype('str') }).tax
+sales.assign({ [name]: (d) => d.whatever }).assign(new Map([[1, 2]]))
+sales.assign({ list: [1, 2], none: null, when: new Date(), 7: 1 }).list
+// @ts-expect-error
+sales.assign({ net: (d) => d.amuont })
+// @ts-expect-error
+sales.assign({ net: (d) => d.amount.str.upper() })
+
+// The index.
+const byId = sales.set_index('id')
+is<number[]>(byId.assign({ one: 1 }).get(['one']).sort_values('id').reset_index().id.tolist())
+byId.groupby('id').amount.sum()
+byId.merge(sales, { on: 'id' }).amount_x
+byId.astype('str').reset_index().id
+byId.rename_axis('key').sort_values('key').reset_index().key
+byId.reset_index({ drop: true }).reset_index().level_0
+byId.set_index('shop', { append: true }).reset_index().id
+sales.set_index(['shop', 'id']).droplevel(0).reset_index().id
+sales.set_index(['shop', 'id'], { drop: false }).shop
+sales.set_index(name).whatever
+sales.set_index({ keys: 'id' }).set_index([df.a, 'b']).set_index(df.index).whatever
+sales.reset_index().level_0
+sales.amount.reset_index().whatever
+is<string[]>(
+  sales
+    .groupby('shop')
+    .agg({ top: ['amount', 'max'] })
+    .sort_values('shop')
+    .reset_index()
+    .shop.tolist(),
+)
+sales
+  .groupby(sales.shop)
+  .agg({ top: ['amount', 'max'] })
+  .reset_index().shop
+is<pd.DataFrame>(byId)
+// @ts-expect-error
+sales.set_index('idd')
+// @ts-expect-error
+sales.set_index(['shop', 'idd'], { append: true })
+// @ts-expect-error
+byId.id
+// @ts-expect-error
+byId.reset_index().idd
+// @ts-expect-error
+byId.sort_values('idd')
+
+// subset.
+sales
+  .dropna({ subset: ['note'] })
+  .dropna({ subset: [name], how: 'all' })
+  .dropna({ axis: 1, subset: ['row'] })
+  .dropna()
+sales.drop_duplicates('id').drop_duplicates(['id'], { keep: false }).drop_duplicates({ subset: 'id', keep: 'last' })
+sales[sales.duplicated(['id'], 'last')].amount.duplicated('last')
+df.dropna({ subset: ['a'] })
+  .drop_duplicates({ subset: df.columns })
+  .a.duplicated({ keep: false })
+// @ts-expect-error
+sales.dropna({ subset: ['nte'] })
+// @ts-expect-error
+sales.drop_duplicates({ subset: 'idd' })
+// @ts-expect-error
+sales.duplicated(['idd'])

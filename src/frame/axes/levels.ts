@@ -45,7 +45,19 @@ import {
   levelNumbers,
   toLabels,
 } from '../core/labels.ts'
-import type { Axis, DataFrame, Index, Inplace, Key, Keys, Relabelled, Series } from '../core/types.ts'
+import type { Checked, Indexed, NameIn, RowOf, Unindexed } from '../core/row-types.ts'
+import type {
+  Axis,
+  DataFrame,
+  Index,
+  Inplace,
+  Key,
+  Keys,
+  Relabelled,
+  Relevelled,
+  Series,
+  Unlevelled,
+} from '../core/types.ts'
 
 /** Applies a change of index levels to either axis. Column labels are few, so they are changed at once. */
 export function changeAxis(
@@ -156,6 +168,13 @@ export function setIndex(frame: Frame, keys: readonly unknown[], drop = true, ap
 
 class IndexSetting {
   /** Makes columns, or lists of values, the row labels. */
+  set_index<K extends NameIn<RowOf<this>>>(keys: K): DataFrame<Indexed<RowOf<this>, K, true>>
+  set_index<const K extends SetIndexOptions['keys'], const Drop extends boolean = true>(
+    keys: Checked<RowOf<this>, K>,
+    options?: SetIndexOptions & { drop?: Drop; append?: false },
+  ): DataFrame<Indexed<RowOf<this>, K, Drop>>
+  set_index<const K extends SetIndexOptions['keys']>(keys: Checked<RowOf<this>, K>, options: SetIndexOptions): DataFrame
+  set_index(options: SetIndexOptions & { keys: unknown }): DataFrame
   set_index(...args: Args<SetIndexOptions, ['keys']>): DataFrame {
     const { keys, drop = true, append = false, verify_integrity, ...rest } = named(args, ['keys'])
     refuse(rest)
@@ -180,9 +199,11 @@ function onAxis<Result>(
 
 class IndexResetting {
   /** Gives the rows the default labels, and makes columns of the old ones unless `drop` is set. */
-  reset_index(options: ResetOptions & { drop: true }): this
+  reset_index(options: ResetOptions & { drop: true; level: Keys }): Relevelled<this>
+  reset_index(options: ResetOptions & { drop: true }): Unlevelled<this>
+  reset_index(): DataFrame<Unindexed<RowOf<this>>>
   reset_index(...args: Args<ResetOptions, ['level']>): DataFrame
-  reset_index(...args: Args<ResetOptions, ['level']>): this | DataFrame {
+  reset_index(...args: Args<ResetOptions, ['level']>): unknown {
     const { level, drop, name, names, allow_duplicates, col_level, col_fill, ...rest } = named(args, ['level'])
     refuse(isDataFrame(this) ? { ...rest, name } : { ...rest, names, col_level, col_fill })
     const options = { level, drop, names, allow_duplicates, col_level, col_fill }

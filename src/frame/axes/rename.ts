@@ -16,7 +16,7 @@ import { exprOf, frameOf, install, isDataFrame, isSeries, kindOf, like, NDFRAME 
 import { keyError, labelList, labelledEntries, levelNumber, toLabels } from '../core/labels.ts'
 import { seriesEntries } from '../core/pairs.ts'
 import type { IsOpen, Renamed, RowOf } from '../core/row-types.ts'
-import type { Axis, Cell, DataFrame, Dict, Inplace, Key, Keys, Relabelled, Series } from '../core/types.ts'
+import type { Axis, Cell, DataFrame, Dict, Inplace, Key, Keys, Relabelled, Relevelled, Series } from '../core/types.ts'
 
 type Mapper = Dict<Key> | Series | ((label: Cell) => Key)
 
@@ -186,7 +186,7 @@ class Renaming {
   }
 
   /** Names the levels of the index or of the columns. */
-  rename_axis(...args: Args<RenameAxisOptions, ['mapper']>): this {
+  rename_axis(...args: Args<RenameAxisOptions, ['mapper']>): Relevelled<this> {
     const { mapper, index, columns, axis, ...rest } = named(args, ['mapper'])
     refuse(rest)
     const frame = frameOf(this)

@@ -24,7 +24,7 @@ import {
   spelledLabel,
   toLabels,
 } from '../core/labels.ts'
-import type { Assigning, Checked, NameIn, Picked, RowOf } from '../core/row-types.ts'
+import type { AnyRow, Assigning, Checked, NameIn, Picked, RowOf, WhileAssigning } from '../core/row-types.ts'
 import { Slice } from '../core/rows.ts'
 import { DELETE_ITEM, GET_ITEM, HAS_ITEM, SET_ITEM } from '../core/traps.ts'
 import type { Cell, ColumnOf, DataFrame, Dict, Index, Key, Series, Value } from '../core/types.ts'
@@ -140,7 +140,7 @@ export function refuseSlip(key: string, isLabel: (part: string) => boolean): voi
 const isMaskLike = (key: unknown): boolean =>
   isHandle(key) && frameOf(key).columns.every(({ expr }) => expr.dtype.kind === 'bool')
 
-export type Assigned = Value | Series | Iterable<Value> | ((frame: DataFrame) => unknown)
+export type Assigned<Row = AnyRow> = Value | Series | Iterable<Value> | ((frame: DataFrame<Row>) => unknown)
 
 interface InsertOptions {
   loc?: number
@@ -170,8 +170,13 @@ class ColumnMethods {
   }
 
   /** Adds or replaces columns. A function gets the frame with the columns before it already assigned. */
-  assign<Given extends Dict<Assigned>>(columns: Given): DataFrame<Assigning<RowOf<this>, Given>>
   assign(columns: ReadonlyMap<Cell, Assigned>): DataFrame
+  assign<New extends string>(
+    columns: Record<New, unknown> & (string extends New ? Record<string, Assigned> : never),
+  ): DataFrame
+  assign<New extends string | number, Given extends Dict<unknown>>(
+    columns: Given & Record<New, Assigned<WhileAssigning<RowOf<this>, New>>>,
+  ): DataFrame<Assigning<RowOf<this>, Given>>
   assign(...args: [columns: Dict<Assigned>]): Cell {
     const { columns = {}, ...rest } = named(args as Args<{ columns?: Dict<Assigned> }, ['columns']>, ['columns'], true)
     refuse(rest)

@@ -1,4 +1,5 @@
 // Finding, filling and dropping missing values.
+
 import { INT64 } from '../../plan/dtypes.ts'
 import { KeyError, ValueError } from '../../plan/errors.ts'
 import { joined, operand, sql } from '../../plan/expr.ts'
@@ -16,6 +17,7 @@ import { type Args, axisNumber, isDict, isListLike, named, oneOf, refuse, requir
 import { EVERY_KIND, exprOf, frameOf, install, isDataFrame, isHandle, isSeries, kindOf, like } from '../core/handle.ts'
 import { findColumns, keepColumns, labelList, toLabels } from '../core/labels.ts'
 import { byColumnLabel } from '../core/pairs.ts'
+import type { RowOf, WithSubset } from '../core/row-types.ts'
 import type { Axis, Cell, Dict, Inplace, Keys, Series, Tested, Value } from '../core/types.ts'
 import { Series as makeSeries } from './construct.ts'
 
@@ -97,6 +99,8 @@ class Missing {
   }
 
   /** Drops rows, or columns, that have missing values. */
+  dropna<const K extends Keys>(options?: WithSubset<DropOptions, RowOf<this>, K>): this
+  dropna(options: DropOptions & { axis: 1 | 'columns' }): this
   dropna(...args: Args<DropOptions>): this {
     const { axis, how, thresh, subset, ignore_index, ...rest } = named(args)
     refuse(rest)

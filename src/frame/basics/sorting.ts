@@ -19,7 +19,7 @@ import { type Args, axisNumber, named, oneOf, refuse, required, unsupported, who
 import { frameOf, install, isDataFrame, isIndex, kindOf, like, NDFRAME, wrapIndex, wrapSeries } from '../core/handle.ts'
 import { positional, toColumn, toScalars } from '../core/inputs.ts'
 import { columnOrLevel, levelNumbers, pickColumns, sortValue, toLabels } from '../core/labels.ts'
-import type { Checked, NameIn, RowOf } from '../core/row-types.ts'
+import type { Checked, Fields, NameIn, RowOf } from '../core/row-types.ts'
 import { slicePositions } from '../core/rows.ts'
 import type { Axis, Cell, Inplace, Key, Keys } from '../core/types.ts'
 import { columnIndex } from './attributes.ts'
@@ -82,9 +82,9 @@ function sortColumns(frame: Frame, keys: readonly Scalar[][], { ascending, na_po
 
 class Sorting {
   /** Orders rows by columns or levels; a Series or Index by its values. Ties keep their order. */
-  sort_values(by: NameIn<RowOf<this>>, options?: SortOptions): this
+  sort_values(by: NameIn<Fields<RowOf<this>>>, options?: SortOptions): this
   sort_values(options?: SortOptions & { by?: Keys }): this
-  sort_values<const By extends Keys>(by: Checked<RowOf<this>, By>, options?: SortOptions): this
+  sort_values<const By extends Keys>(by: Checked<Fields<RowOf<this>>, By>, options?: SortOptions): this
   sort_values(...args: Args<SortOptions & { by?: Keys }, ['by']>): this {
     const { by, axis, ascending, kind, na_position, ignore_index, key, ...rest } = named(args, ['by'])
     refuse(isDataFrame(this) ? rest : { ...rest, by })

@@ -26,7 +26,7 @@ import { type Args, named, oneOf, refuse, required } from '../core/args.ts'
 import { frameOf, install, isDataFrame, isHandle, isSeries, wrapFrame } from '../core/handle.ts'
 import { positional, toColumn } from '../core/inputs.ts'
 import { columnOrLevel, findColumns, indexText, positionsByKey } from '../core/labels.ts'
-import type { Checked, Merged, RowOf } from '../core/row-types.ts'
+import type { Checked, Fields, Merged, RowOf } from '../core/row-types.ts'
 import { exported } from '../core/surface.ts'
 import type { Cell, DataFrame, DataFrameApi, Index, Key, Keys, Series, SeriesApi } from '../core/types.ts'
 import { concatColumns } from './concat.ts'
@@ -378,9 +378,9 @@ interface JoinOptions extends Pick<MergeOptions, 'on' | 'how' | 'sort' | 'valida
 
 type CheckedMerge<Left, Right, Options> = {
   [Name in keyof Options]: Name extends 'on'
-    ? Checked<RowOf<Left>, Checked<RowOf<Right>, Options[Name]>>
+    ? Checked<Fields<RowOf<Left>>, Checked<Fields<RowOf<Right>>, Options[Name]>>
     : Name extends 'left_on' | 'right_on'
-      ? Checked<RowOf<Name extends 'left_on' ? Left : Right>, Options[Name]>
+      ? Checked<Fields<RowOf<Name extends 'left_on' ? Left : Right>>, Options[Name]>
       : Name extends keyof MergeOptions
         ? Options[Name]
         : never

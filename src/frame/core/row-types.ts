@@ -11,6 +11,9 @@ export type AnyRow = Record<string, Cell>
 export declare const ROW: unique symbol
 export declare const VALUE: unique symbol
 
+/** Under this key a row type has the levels of its index, where they are known. */
+export declare const LEVELS: unique symbol
+
 export interface HasRow<Row> {
   readonly [ROW]?: Row
 }
@@ -53,6 +56,9 @@ export type Checked<Row, Given> =
   // Nothing matches this. It makes the compiler infer a list's literals, which it does not do through a condition.
   | (Given & { readonly [ROW]: never })
 
+/** Options whose `subset` names columns. */
+export type WithSubset<Options, Row, Given> = Omit<Options, 'subset'> & { subset?: Checked<Row, Given> }
+
 type NameOf<Given> = Given extends string | number ? `${Given}` : string
 
 /** The literal names in a label or a list of them; `string` when any is not one. */
@@ -63,8 +69,22 @@ type Unless<Unknown, Row> = true extends Unknown ? AnyRow : { [Name in keyof Row
 
 export type Picked<Row, Given> = Unless<
   IsOpen<Row> | (string extends Names<Given> ? true : false),
-  Pick<Row, Names<Given> & keyof Row>
+  Pick<Row, (Names<Given> | typeof LEVELS) & keyof Row>
 >
+
+type LevelsOf<Row, Otherwise> = typeof LEVELS extends keyof Row ? Row[typeof LEVELS] : Otherwise
+
+/** The columns and the levels, for calls that take either. */
+export type Fields<Row> = typeof LEVELS extends keyof Row ? Omit<Row, typeof LEVELS> & Row[typeof LEVELS] : Row
+
+/** The row after `set_index`. */
+export type Indexed<Row, Given, Drop> = Unless<
+  IsOpen<Row> | (string extends Names<Given> ? true : false),
+  Omit<Drop extends true ? Dropped<Row, Given> : Row, typeof LEVELS> & { [LEVELS]: Picked<Fields<Row>, Given> }
+>
+
+/** The row after `reset_index`, which adds the levels under whatever names they have. */
+export type Unindexed<Row> = Unless<IsOpen<LevelsOf<Row, AnyRow>>, Fields<Row>>
 
 /** A list whose items are not fixed may hold only some of the names that its type allows. */
 export type Dropped<Row, Given> = Given extends string | readonly [unknown, ...unknown[]]
@@ -73,7 +93,8 @@ export type Dropped<Row, Given> = Given extends string | readonly [unknown, ...u
     : Unless<IsOpen<Row>, Omit<Row, Names<Given>>>
   : Row
 
-export type Untyped<Row> = IsOpen<Row> extends true ? AnyRow : Record<keyof Row, Cell>
+export type Untyped<Row> =
+  IsOpen<Row> extends true ? AnyRow : { [Name in keyof Row]: Name extends typeof LEVELS ? Row[Name] : Cell }
 
 type Widened<T> = T extends string
   ? string
@@ -97,6 +118,12 @@ type ValuesIn<Given> =
 
 /** A gap is NaN or null according to the dtype, so values with gaps are not typed. */
 export type CellValue<Item> = [Item] extends [never] ? Cell : IsAny<Item> extends true ? Cell : Widened<Item>
+
+/** What a function in `assign` sees: the columns so far, and those of the same call, whose types are not known yet. */
+export type WhileAssigning<Row, New extends PropertyKey> = Unless<
+  IsOpen<Row> | (string extends New ? true : false),
+  Omit<Row, New> & Record<New, Cell>
+>
 
 export type Assigning<Row, Given> = Unless<
   IsOpen<Row> | IsOpen<Given> | (Given extends ReadonlyMap<unknown, unknown> ? true : false),
@@ -133,6 +160,7 @@ type KeysOf<Options> = Options[keyof Options & ('on' | 'left_on' | 'right_on')]
 export type Merged<Left, Right, Options> = Unless<
   | IsOpen<Left>
   | IsOpen<Right>
+  | (typeof LEVELS extends keyof Left | keyof Right ? true : false)
   | (string extends Names<KeysOf<Options>> | SuffixesOf<Options>[number] ? true : false)
   | (Options extends { indicator: string } ? true : false),
   Suffixed<Left, Clashes<Left, Right, Options>, SuffixesOf<Options>[0]> &

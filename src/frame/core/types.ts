@@ -1,6 +1,6 @@
 // The public types. Each topic merges its methods into one of these interfaces, next to its own code.
 import type { TypedScalar } from '../../plan/value.ts'
-import type { AnyRow, Cell, HasRow, IsAny, RowOf, Untyped, VALUE } from './row-types.ts'
+import type { AnyRow, Cell, HasRow, IsAny, IsOpen, LEVELS, RowOf, Untyped, VALUE } from './row-types.ts'
 
 export type { AnyRow, Cell }
 
@@ -89,3 +89,10 @@ export type Mapped<Self> = Self extends { ndim: 2 }
 export type Reduced<Self> = Self extends { ndim: 2 } ? Series : Cell
 /** The result of a call that may give a frame other column names. */
 export type Relabelled<Self> = Self extends { ndim: 2 } ? DataFrame : Self
+/** The result of a call that discards the index. */
+export type Unlevelled<Self> = typeof LEVELS extends keyof RowOf<Self>
+  ? DataFrame<Omit<RowOf<Self>, typeof LEVELS>>
+  : Self
+/** The result of a call that may give the index levels of any name. */
+export type Relevelled<Self> =
+  IsOpen<RowOf<Self>> extends true ? Self : DataFrame<Omit<RowOf<Self>, typeof LEVELS> & { [LEVELS]: AnyRow }>

@@ -16,7 +16,7 @@ import {
   spelledLabel,
   toLabels,
 } from '../core/labels.ts'
-import type { AnyRow, Checked, HasRow, NameIn, Picked, RowOf } from '../core/row-types.ts'
+import type { AnyRow, Checked, Fields, HasRow, LEVELS, NameIn, Picked, RowOf } from '../core/row-types.ts'
 import { Surface } from '../core/surface.ts'
 import { GET_ITEM, HAS_ITEM, ITEM_TRAPS } from '../core/traps.ts'
 import type { Cell, DataFrame, Dict, Index, Key, Series } from '../core/types.ts'
@@ -127,17 +127,17 @@ export interface GroupByOptions {
 }
 
 type GroupByOf<Self, Keys = AnyRow> = Self extends { ndim: 2 } ? DataFrameGroupBy<RowOf<Self>, Keys> : SeriesGroupBy
-type KeyColumns<Row, By, AsIndex> = AsIndex extends false ? Picked<Row, By> : Record<never, never>
+type KeyColumns<Row, By, AsIndex> = AsIndex extends false ? Picked<Row, By> : { [LEVELS]: Picked<Row, By> }
 
 class Grouping {
   /** Splits the rows by the values of columns, levels, Series or a function of the labels. */
-  groupby(by: NameIn<RowOf<this>>): GroupByOf<this, Record<never, never>>
+  groupby<By extends NameIn<Fields<RowOf<this>>>>(by: By): GroupByOf<this, KeyColumns<Fields<RowOf<this>>, By, true>>
   groupby(options: GroupByOptions & ({ by: unknown } | { level: unknown })): GroupByOf<this>
   groupby(by: (label: Cell) => unknown, options?: GroupByOptions): GroupByOf<this>
   groupby<const By extends GroupByOptions['by'], const AsIndex extends boolean = true>(
-    by: Checked<RowOf<this>, By>,
+    by: Checked<Fields<RowOf<this>>, By>,
     options?: GroupByOptions & { as_index?: AsIndex },
-  ): GroupByOf<this, KeyColumns<RowOf<this>, By, AsIndex>>
+  ): GroupByOf<this, KeyColumns<Fields<RowOf<this>>, By, AsIndex>>
   groupby(...args: Args<GroupByOptions, ['by', 'level']>): Cell {
     const {
       by,

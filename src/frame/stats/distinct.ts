@@ -36,6 +36,7 @@ import {
 } from '../core/handle.ts'
 import { toColumn, toVector } from '../core/inputs.ts'
 import { columnOrLevel, columnPositions, findColumns, indexText, toLabels } from '../core/labels.ts'
+import type { Checked, RowOf, WithSubset } from '../core/row-types.ts'
 import { exported } from '../core/surface.ts'
 import type { Cell, Index, Inplace, Keys, Mask, Series, Value } from '../core/types.ts'
 import { Groups } from '../groupby/groups.ts'
@@ -48,6 +49,8 @@ interface DuplicateOptions {
   subset?: Keys
   keep?: Keep
 }
+
+type DistinctOptions = DuplicateOptions & Inplace & { ignore_index?: boolean }
 
 export interface CountOptions {
   subset?: Keys
@@ -112,8 +115,13 @@ export function countValues(
 
 class Distinct {
   /** True for each row that repeats an earlier one, or a later one with `keep: 'last'`, or any other with `keep: false`. */
-  duplicated(...args: Args<DuplicateOptions, ['subset', 'keep']>): Mask {
-    const { subset, keep, ...rest } = named(args, isDataFrame(this) ? ['subset', 'keep'] : ['keep'])
+  duplicated<const K extends Keys>(options?: WithSubset<DuplicateOptions, RowOf<this>, K>): Mask
+  duplicated<const K extends Keys | undefined>(subset: Checked<RowOf<this>, K>, keep?: Keep | DuplicateOptions): Mask
+  duplicated(...args: Cell): Mask {
+    const { subset, keep, ...rest } = named(
+      args as Args<DuplicateOptions>,
+      isDataFrame(this) ? ['subset', 'keep'] : ['keep'],
+    )
     refuse(isDataFrame(this) ? rest : { ...rest, subset })
     const frame = frameOf(this)
     const result = seriesOver(frame, isRepeat(frame, { subset, keep }), isSeries(this) ? frame.columns[0].label : null)
@@ -121,7 +129,9 @@ class Distinct {
   }
 
   /** Drops the rows that `duplicated` marks. */
-  drop_duplicates(...args: Args<DuplicateOptions & Inplace & { ignore_index?: boolean }, ['subset']>): this {
+  drop_duplicates<const K extends Keys>(options?: WithSubset<DistinctOptions, RowOf<this>, K>): this
+  drop_duplicates<const K extends Keys | undefined>(subset: Checked<RowOf<this>, K>, options?: DistinctOptions): this
+  drop_duplicates(...args: Args<DistinctOptions, ['subset']>): this {
     const { subset, keep, ignore_index, ...rest } = named(args, ['subset'])
     refuse(isDataFrame(this) ? rest : { ...rest, subset })
     const frame = frameOf(this)
