@@ -1,6 +1,6 @@
 // A picture as plain data: what is drawn, and not how.
 
-export type Kind = 'line' | 'area' | 'bar' | 'barh' | 'hist' | 'box' | 'pie' | 'scatter'
+export type Kind = 'line' | 'area' | 'bar' | 'barh' | 'hist' | 'box' | 'pie' | 'scatter' | 'hexbin'
 
 export interface Axis {
   /** Times are milliseconds on the clock of the data. A category is its position in `categories`. */
@@ -42,6 +42,8 @@ export interface Trace extends Look {
   readonly sizes?: number | readonly number[]
   /** The number that colours each point. */
   readonly shades?: readonly (number | null)[]
+  /** The steps between hexagons, across and up. */
+  readonly cell?: readonly [number, number]
   /** The text on each slice of a pie. */
   readonly notes?: readonly string[]
   /** The part of its slot that a group of bars fills. */
@@ -86,3 +88,10 @@ export function extent(values: Iterable<number | null>): [low: number, high: num
 /** Where each mark ends. */
 export const topsOf = ({ y, base }: Trace): readonly (number | null)[] =>
   base ? y.map((value, i) => base[i] + (value ?? 0)) : y
+
+/** Every value that a trace reaches along an axis. */
+export function valuesOf(trace: Trace, role: 'x' | 'y'): readonly (number | null)[] {
+  if (role === 'x') return trace.x
+  const { boxes } = trace
+  return boxes?.flatMap((box) => (box ? [box.low, box.q1, box.median, box.high, ...box.outliers] : [])) ?? topsOf(trace)
+}

@@ -1,6 +1,8 @@
 // A figure as one ECharts option: sizes, axes, titles and the legend.
-import { type Axis, extent, type Figure, type Panel, topsOf } from './figure.ts'
+
+import { type Axis, extent, type Figure, type Panel, valuesOf } from './figure.ts'
 import { seriesFor } from './marks.ts'
+import { textWidth } from './measure.ts'
 
 interface Area {
   readonly left: number
@@ -13,7 +15,7 @@ export interface Drawing {
   readonly width: number
   readonly height: number
   /** Plain JSON, so that a page can hold it. */
-  readonly option: Record<string, unknown> & { xAxis: object[]; yAxis: object[] }
+  readonly option: Record<string, unknown> & { xAxis: object[]; yAxis: object[]; series: object[] }
 }
 
 const MARGIN = 14
@@ -43,21 +45,19 @@ function datesFor(span: number): typeof DATES {
   return span < 1500 * DAY_MS ? { ...DATES, year: DATES.month } : DATES
 }
 
-/** About how wide the longest of some texts is drawn. */
+/** How wide the longest of some texts is drawn. */
 const widthOf = (texts: readonly string[], fontSize: number): number =>
-  Math.min(
-    extent([0, ...texts.map((text) => text.replace(/[\u2e80-\uffff]/g, '..').length)])[1] * fontSize * 0.58,
-    MAX_NAME_WIDTH,
-  )
+  Math.min(extent([0, ...texts.map((text) => textWidth(text, fontSize))])[1], MAX_NAME_WIDTH)
 
-/** Bars get room for every label. */
+/** Bars get room for every name. Of numbers and dates, some can be left out. */
 function naturalSize({ panels, across, fontSize }: Figure): [number, number] {
   const down = Math.ceil(panels.length / across)
   const [{ x, isTurned, traces }] = panels
+  const most = panels.length > 1 || x.categories?.every((name) => /^[-+\d:. ]+$/.test(name)) ? 1100 : 5000
   const needed =
     traces[0]?.kind === 'line' || traces[0]?.kind === 'area'
       ? 0
-      : Math.min((x.categories?.length ?? 0) * (fontSize + 6) + 110, 1800)
+      : Math.min((x.categories?.length ?? 0) * (fontSize + 6) + 110, most)
   const isPie = traces[0]?.kind === 'pie'
   const width = Math.max(across === 1 ? 760 : 380, isTurned || isPie ? 0 : needed)
   const height = Math.max(down === 1 ? 470 : isPie || across > 1 ? 290 : 190, isTurned ? needed : 0)
@@ -85,13 +85,23 @@ function categoryLabels(
   }
 }
 
+/** For `withFunctions`. Years take no comma, and millions are written short unless that would hide their differences. */
+function notationOf(type: Axis['type'], [low, high]: readonly number[]): 'plain' | 'compact' | undefined {
+  const largest = Math.max(-low, high)
+  if (type === 'value' && largest < 10_000) return 'plain'
+  return (type === 'value' || type === 'log') && largest >= 1e6 && largest < 1e15 && high - low > largest / 100
+    ? 'compact'
+    : undefined
+}
+
 function axisFor(axis: Axis, figure: Figure, panel: Panel, area: Area, role: 'x' | 'y') {
   const { type, label, categories, min, max } = axis
   const isAcross = (role === 'x') !== Boolean(panel.isTurned)
   const kind = panel.traces[0]?.kind ?? 'line'
   const isLine = kind === 'line' || kind === 'area'
-  const [low, high] = extent(panel.traces.flatMap((trace) => (role === 'x' ? trace.x : topsOf(trace))))
-  const hugsData = role === 'x' && type !== 'category' && (isLine || kind === 'hist') && low < high
+  const [low, high] = extent(panel.traces.flatMap((trace) => valuesOf(trace, role)))
+  const hugsData =
+    (kind === 'hexbin' || (role === 'x' && type !== 'category' && (isLine || kind === 'hist'))) && low < high
   const labels =
     type === 'category'
       ? categoryLabels(axis, figure, isAcross ? area.width - 70 : area.height - 50, isAcross, !isLine)
@@ -115,7 +125,7 @@ function axisFor(axis: Axis, figure: Figure, panel: Panel, area: Area, role: 'x'
     nameTextStyle: { color: INK, fontSize: figure.fontSize + 1 },
     min: min ?? (hugsData ? low : undefined),
     max: max ?? (hugsData ? high : undefined),
-    scale: role === 'x' || ['line', 'scatter', 'box'].includes(kind),
+    scale: role === 'x' || ['line', 'scatter', 'hexbin', 'box'].includes(kind),
     minInterval: type === 'value' && isWhole && kind !== 'box' ? 1 : undefined,
     boundaryGap: type === 'category' ? !isLine : undefined,
     splitNumber: isAcross ? Math.max(Math.round(area.width / 130), 2) : Math.max(Math.round(area.height / 85), 2),
@@ -123,29 +133,8 @@ function axisFor(axis: Axis, figure: Figure, panel: Panel, area: Area, role: 'x'
     axisLine: { show: true, onZero: false, lineStyle: { color: '#888' } },
     axisTick: { show: true, alignWithLabel: true },
     splitLine: { show: figure.grid && type !== 'category', lineStyle: { color: '#e8e8e8' } },
-    // Read by `withPlainNumbers`: years take no comma.
-    isPlain: type === 'value' && Math.max(-low, high) < 10_000 && kind !== 'box',
+    notation: notationOf(type, [kind === 'bar' || kind === 'barh' ? Math.min(low, 0) : low, high]),
   }
-}
-
-/** Adds what JSON cannot hold. A page runs this function's own text, so it must use nothing from outside. */
-export function withPlainNumbers(option: Drawing['option']): Drawing['option'] {
-  for (const axis of [...option.xAxis, ...option.yAxis] as {
-    isPlain: boolean
-    axisLabel: { formatter: unknown }
-    axisPointer: object
-  }[]) {
-    if (!axis.isPlain) continue
-    axis.axisLabel.formatter = String
-    axis.axisPointer = {
-      label: {
-        formatter({ value }: { value: number }) {
-          return String(value)
-        },
-      },
-    }
-  }
-  return option
 }
 
 function legendFor({ legend, panels, fontSize }: Figure, height: number) {

@@ -46,7 +46,7 @@ function line(trace: Trace, place: Place): Series[] {
     areaStyle: kind === 'area' ? { opacity: alpha ?? (base ? 1 : 0.5), origin: 0 } : undefined,
   }
   return alone.length > 0
-    ? [series, { type: 'scatter', data: alone, symbolSize: 3, itemStyle: { opacity: alpha ?? 1 } }]
+    ? [series, { type: 'scatter', data: alone, symbolSize: 4, itemStyle: { opacity: alpha ?? 1 } }]
     : [series]
 }
 
@@ -88,7 +88,10 @@ function histogram(trace: Trace, place: Place): Series[] {
 
 function boxes({ boxes = [], alpha }: Trace, place: Place): Series[] {
   const outliers = boxes.flatMap((box, i) => box?.outliers.map((value) => [i, value]) ?? [])
-  const data = boxes.map((box) => (box ? [box.low, box.q1, box.median, box.q3, box.high] : []))
+  const { type, min = Number.MIN_VALUE } = place.panel.y
+  // On a log axis, what is not above zero runs to the edge.
+  const shown = (value: number) => (type === 'log' && value <= 0 ? min : value)
+  const data = boxes.map((box) => (box ? [box.low, box.q1, box.median, box.q3, box.high].map(shown) : []))
   const itemStyle = { color: '#fff', borderColor: place.color, borderWidth: 1.5, opacity: alpha ?? 1 }
   const marks = points(
     place,
@@ -129,6 +132,12 @@ function scatter(trace: Trace, place: Place): Series[] {
   ]
 }
 
+/** `withFunctions` gives these their shape. */
+function hexagons({ x, y, shades = [], cell, alpha }: Trace): Series[] {
+  const data = x.map((value, i) => [value, y[i], shades[i]])
+  return [{ type: 'custom', data, cell, alpha, clip: true, progressive: 0, encode: { x: 0, y: 1, tooltip: 2 } }]
+}
+
 function pie({ y, notes, alpha }: Trace, { panel, figure }: Place): Series[] {
   const data = y.map((value, i) => ({
     name: [panel.x.categories?.[i], notes?.[i]].filter(Boolean).join(': '),
@@ -151,7 +160,7 @@ function pie({ y, notes, alpha }: Trace, { panel, figure }: Place): Series[] {
   ]
 }
 
-const MARKS = { line, area: line, bar: bars, barh: bars, hist: histogram, box: boxes, scatter, pie }
+const MARKS = { line, area: line, bar: bars, barh: bars, hist: histogram, box: boxes, scatter, hexbin: hexagons, pie }
 
 export const seriesFor = (trace: Trace, place: Place): Series[] =>
   MARKS[trace.kind](trace, place).map((series) => ({ name: trace.name, color: place.color, ...series }))

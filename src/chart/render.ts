@@ -1,7 +1,9 @@
 // A figure as SVG, or as a page.
+
 import { readFileSync } from 'node:fs'
 import type { Figure } from './figure.ts'
-import { type Drawing, drawingOf, withPlainNumbers } from './layout.ts'
+import { withFunctions } from './functions.ts'
+import { type Drawing, drawingOf } from './layout.ts'
 import { echarts, echartsPath } from './library.ts'
 
 // XML has no way to write these.
@@ -10,7 +12,7 @@ const NOT_XML = /[^\P{Cc}\n\t]|\p{Cs}|[\ufffe\uffff]/gu
 function svgFrom({ width, height, option }: Drawing): string {
   const chart = echarts().init(null, null, { renderer: 'svg', ssr: true, width, height, locale: 'EN' })
   try {
-    chart.setOption(withPlainNumbers(option))
+    chart.setOption(withFunctions(option))
     return chart.renderToSVGString().replace(NOT_XML, '\ufffd')
   } finally {
     chart.dispose()
@@ -36,7 +38,7 @@ export function pageOf(figure: Figure): string {
 <script>${readFileSync(echartsPath(), 'utf8')}</script>
 <script>
 const place = document.getElementById('chart')
-const option = (${withPlainNumbers})(JSON.parse(document.getElementById('option').textContent))
+const option = (${withFunctions})(JSON.parse(document.getElementById('option').textContent))
 place.replaceChildren()
 echarts.init(place, null, { renderer: 'svg', locale: 'EN' }).setOption(option)
 </script>

@@ -145,3 +145,103 @@ test('times are placed on their own clock', () => {
     '2024-03-02',
   ])
 })
+
+describe('densities', () => {
+  const each = across('s', { tenths: SERIES.tenths, skewed: SERIES.skewed })
+  const SCIPY = (method, at) =>
+    `from scipy.stats import gaussian_kde\nat = ${at}\n${NUMPY(`[gaussian_kde(s.dropna(), ${method})(at), at]`)}`
+  each(SCIPY('None', 'np.linspace(1.5 * s.min() - s.max() / 2, 1.5 * s.max() - s.min() / 2, 8)'), ({ s }) =>
+    bins(tracesOf(s.plot.kde({ ind: 8 }))[0]),
+  )
+  each(SCIPY("'silverman'", '[0, 1, 2.5]'), ({ s }) => bins(tracesOf(s.plot.density('silverman', [0, 1, 2.5]))[0]))
+  each(SCIPY('0.3', '[0, 3]'), ({ s }) => bins(tracesOf(s.plot({ kind: 'kde', bw_method: 0.3, ind: [0, 3] }))[0]))
+
+  test('a curve from cells is within a thousandth of the curve from every value', () => {
+    const values = Array.from({ length: 5000 }, (_, i) => ((i * 7919) % 10_007) ** 2 / 1e6)
+    const [{ x, y }] = tracesOf(floats(values).plot.kde(0.1, 50))
+    const width = 0.1 * floats(values).std()
+    const mass = (at) => values.reduce((sum, value) => sum + Math.exp(-0.5 * ((at - value) / width) ** 2), 0)
+    const errors = x.map((at, i) => Math.abs(y[i] - mass(at) / (values.length * width * Math.sqrt(2 * Math.PI))))
+    expect(Math.max(...errors)).toBeLessThan(Math.max(...y) / 1000)
+    expect(() => SERIES.constant.make().plot.kde()).toThrow('at least two different values')
+  })
+
+  test('each row counts in the nearest hexagon', () => {
+    const rows = Array.from({ length: 400 }, (_, i) => ({ a: (i * 7919) % 1013, b: ((i * i) % 97) / 7, c: i }))
+    const df = pd.DataFrame([...rows, { a: null, b: 1, c: 1 }])
+    const traceOf = (options) => tracesOf(df.plot.hexbin('a', 'b', { gridsize: 6, ...options }))[0]
+    const members = ({ x, y, cell }) => {
+      const found = x.map(() => [])
+      for (const { a, b, c } of rows) {
+        const distances = x.map((_, i) => ((a - x[i]) / cell[0]) ** 2 + 3 * ((b - y[i]) / cell[1]) ** 2)
+        found[distances.indexOf(Math.min(...distances))].push(c)
+      }
+      return found
+    }
+    const [counts, tops] = [traceOf({}), traceOf({ C: 'c', reduce_C_function: pd.np.max })]
+    expect(counts.shades).toEqual(members(counts).map(({ length }) => length))
+    expect(tops.shades).toEqual(members(tops).map((values) => Math.max(...values)))
+    expect(traceOf({ mincnt: 10 }).shades.toSorted()).toEqual(counts.shades.filter((count) => count >= 10).toSorted())
+    expect(
+      df.plot
+        .hexbin('a', 'b', { gridsize: 6 })
+        .to_svg()
+        .match(/<polygon[^>]*stroke-width="0.5"/g),
+    ).toHaveLength(counts.x.length)
+    expect(tracesOf(df.head(0).plot.hexbin('a', 'b'))[0].x).toEqual([])
+  })
+})
+
+describe('groups', () => {
+  const df = pd.DataFrame({ k: [2, 1, 2, null], j: ['p', 'q', 'p', 'q'], v: [1, 2, 3, 4], w: [5, 6, 7, 8] })
+  const drawn = ({ figure }) =>
+    figure.panels.map(({ title, traces }) => [title, traces.map(({ name, y }) => [name, y])])
+
+  test('those of one column share a panel', () => {
+    expect(drawn(df.groupby('j').v.plot())).toEqual([
+      [
+        undefined,
+        [
+          ['p', [1, 3]],
+          ['q', [2, 4]],
+        ],
+      ],
+    ])
+    expect(
+      drawn(df.groupby(['j', 'k'], { as_index: false, dropna: false }).v.plot.area())[0][1].map(([, y]) => y),
+    ).toEqual([[1, 3], [2], [4]])
+    expect(() => df.groupby('j').v.plot.area({ stacked: true })).toThrow('cannot be stacked')
+  })
+
+  test('bars and frames get a panel each, without the keys', () => {
+    expect(drawn(df.groupby('j').v.plot.bar())).toEqual([
+      ['p', [['p', [1, 3]]]],
+      ['q', [['q', [2, 4]]]],
+    ])
+    expect(drawn(df.groupby('k').plot())).toEqual([
+      [
+        '1.0',
+        [
+          ['v', [2]],
+          ['w', [6]],
+        ],
+      ],
+      [
+        '2.0',
+        [
+          ['v', [1, 3]],
+          ['w', [5, 7]],
+        ],
+      ],
+    ])
+    expect(drawn(df.groupby('j').get(['v']).hist({ bins: 1 }))).toEqual([
+      ['p: v', [['v', [2]]]],
+      ['q: v', [['v', [2]]]],
+    ])
+  })
+
+  test('too many are refused', () => {
+    const many = pd.Series(Array.from({ length: 101 }, (_, i) => i))
+    expect(() => many.groupby(many).plot()).toThrow('at most 100 groups')
+  })
+})

@@ -136,3 +136,25 @@ test('charts and Series show in a notebook', () => {
   expect(df.legs[DISPLAY]()).toEqual({ 'text/plain': df.legs.toString() })
   expect(pd.option_context('notebook_repr_html', false, () => Object.keys(df[DISPLAY]()))).toEqual(['text/plain'])
 })
+
+test('awkward data stays readable', () => {
+  const long = 'Северо-Западный округ России'
+  expect(textsIn(pd.DataFrame({ [long]: [1], Прибыль: [2] }).plot.bar())).toEqual(
+    expect.arrayContaining([long, 'Прибыль']),
+  )
+  expect(textsIn(pd.Series([1e8, 2.8e9]).plot.bar())).toContain('1.5B')
+  const names = Array.from({ length: 200 }, (_, i) => `name ${i}`)
+  expect(
+    textsIn(
+      pd
+        .Series(
+          names.map((_, i) => i),
+          { index: names },
+        )
+        .plot.barh(),
+    ),
+  ).toEqual(expect.arrayContaining(names))
+  const bubbles = pd.DataFrame({ x: [1, 2, 3], people: [1e9, 2.5e8, 1] }).plot.scatter('x', 'x', 'people')
+  expect(bubbles.figure.panels[0].traces[0].sizes).toEqual([75, expect.closeTo(37.5), 3])
+  expect(pd.Series([0, 10, 20, 30, 40]).plot.box({ logy: true }).to_svg()).not.toMatch(/NaN|Infinity/)
+})

@@ -1,11 +1,14 @@
 // From a frame and keywords to a figure.
+
 import { colormapNamed, DEFAULT_PALETTE } from '../../chart/colors.ts'
-import { type Axis, extent, type Figure, type Kind, type Panel, type Trace, topsOf } from '../../chart/figure.ts'
+import { type Axis, extent, type Figure, type Panel, type Trace, valuesOf } from '../../chart/figure.ts'
 import { colorBetween } from '../../chart/library.ts'
 import { ValueError } from '../../plan/errors.ts'
 import type { Field, Frame } from '../../plan/frame.ts'
 import { axisTypeOf, columnNamed, columnsNamed, limitOn, MAX_PANELS, nameOf, splitBy, WHOLE } from './columns.ts'
-import { checked, colorOf, lookOf, type PlotOptions } from './options.ts'
+import { densityPanel, hexbinPanel } from './densities.ts'
+import type { Subject } from './groups.ts'
+import { checked, colorOf, lookOf, type PlotKind, type PlotOptions } from './options.ts'
 import { barPanel, linePanel, piePanel, scatterPanel } from './series.ts'
 import { boxPanels, histogramPanels } from './summaries.ts'
 
@@ -28,7 +31,8 @@ function drawn(frame: Frame, { x, y, column = y, by }: PlotOptions): Field[] {
 const apart = (panel: Panel): Panel[] => panel.traces.map((trace) => ({ ...panel, title: trace.name, traces: [trace] }))
 
 /** `ownBins` gives each column its own panel and bins, as `df.hist` does. */
-function panelsOf(frame: Frame, kind: Kind, options: PlotOptions, ownBins: boolean): Panel[] {
+function panelsOf(frame: Frame, kind: PlotKind, options: PlotOptions, ownBins: boolean): Panel[] {
+  if (kind === 'hexbin') return [hexbinPanel(frame, options)]
   if (kind === 'scatter') return [scatterPanel(frame, options)]
   const columns = drawn(frame, options)
   const { by, subplots } = options
@@ -46,20 +50,39 @@ function panelsOf(frame: Frame, kind: Kind, options: PlotOptions, ownBins: boole
   if (kind === 'pie' && columns.length > 1 && !subplots)
     throw new ValueError("pie requires either y column or 'subplots=True'")
   const [panel] =
-    kind === 'hist' ? histogramPanels(frame, columns, split, options) : [ROW_PLOTS[kind](frame, columns, kind, options)]
+    kind === 'hist'
+      ? histogramPanels(frame, columns, split, options)
+      : [
+          kind === 'kde' || kind === 'density'
+            ? densityPanel(frame, columns, options)
+            : ROW_PLOTS[kind](frame, columns, kind, options),
+        ]
   return subplots ? apart(panel) : [panel]
 }
 
-const valuesAlong = (traces: readonly Trace[], role: 'x' | 'y') =>
-  traces.flatMap((trace) =>
-    role === 'x'
-      ? trace.x
-      : (trace.boxes?.flatMap((box) => (box ? [box.low, box.high, ...box.outliers] : [])) ?? topsOf(trace)),
-  )
+/** The groups of one column share a panel where they can share its axis. Otherwise each has its own. */
+function groupPanels({ parts, isSeries }: Subject, kind: PlotKind, options: PlotOptions, ownBins: boolean): Panel[] {
+  const panels: Panel[] = []
+  for (const { frame, name } of parts) {
+    const own = panelsOf(frame, kind, options, ownBins)
+    if (name === undefined) return own
+    for (const panel of own) {
+      const traces = isSeries ? panel.traces.map((trace) => ({ ...trace, name, base: undefined })) : panel.traces
+      panels.push({ ...panel, traces, title: isSeries || !panel.title ? name : `${name}: ${panel.title}` })
+    }
+    if (panels.length > MAX_PANELS) throw new ValueError(`A chart has at most ${MAX_PANELS} panels`)
+  }
+  if (isSeries && options.stacked)
+    throw new ValueError('Groups cannot be stacked. Make them columns first, with pivot().')
+  const share = isSeries && !options.subplots && panels.length > 0 && panels.every(({ x }) => x.type !== 'category')
+  return share ? [{ ...panels[0], title: undefined, traces: panels.flatMap(({ traces }) => traces) }] : panels
+}
+
+const valuesAlong = (traces: readonly Trace[], role: 'x' | 'y') => traces.flatMap((trace) => valuesOf(trace, role))
 
 /** Limits that hold all the panels, on round numbers where the axis has them. */
 function sharedLimits(axis: Axis, traces: readonly Trace[], role: 'x' | 'y'): number[] {
-  const fromZero = role === 'y' && !['line', 'scatter', 'box'].includes(traces[0]?.kind)
+  const fromZero = role === 'y' && !['line', 'scatter', 'hexbin', 'box'].includes(traces[0]?.kind)
   const [low, high] = extent([...valuesAlong(traces, role), fromZero ? 0 : null])
   if (axis.type === 'category' || !(low < high)) return []
   const step = 10 ** Math.floor(Math.log10(high - low)) / 2
@@ -142,11 +165,12 @@ function paletteOf(panels: readonly Panel[], { colormap, cmap = colormap, color 
   return isScale ? Array.from({ length: count }, (_, i) => colorBetween(colors, i / Math.max(count - 1, 1))) : colors
 }
 
-export function figureOf(frame: Frame, options: PlotOptions, ownBins = false): Figure {
+export function figureOf(subject: Subject, options: PlotOptions, ownBins = false): Figure {
   const kind = checked(options)
   const { title, figsize, legend = true, grid = true, rot, fontsize = 12, colormap, cmap = colormap } = options
-  const panels = dressedPanels(frame, panelsOf(frame, kind, options, ownBins), options)
-  if (panels.length === 0) throw new ValueError('There are no groups to plot')
+  const plain = groupPanels(subject, kind, options, ownBins)
+  if (plain.length === 0) throw new ValueError('There are no groups to plot')
+  const panels = dressedPanels(subject.parts[0].frame, plain, options)
   const isShaded = panels[0].traces.some(({ shades }) => shades)
   return {
     title: title === undefined || Array.isArray(title) ? undefined : String(title),
@@ -154,7 +178,9 @@ export function figureOf(frame: Frame, options: PlotOptions, ownBins = false): F
     across: panelsAcross(panels.length, Boolean(options.subplots) && kind !== 'pie' && kind !== 'box', options.layout),
     size: figsize && [figsize[0] * 100, figsize[1] * 100],
     palette: paletteOf(panels, options),
-    scale: isShaded ? { colors: colormapNamed(cmap ?? 'viridis').colors, label: String(options.c) } : undefined,
+    scale: isShaded
+      ? { colors: colormapNamed(cmap ?? 'viridis').colors, label: String(options.c ?? options.C ?? 'count') }
+      : undefined,
     legend,
     grid,
     rotation: rot,

@@ -1,12 +1,13 @@
 // df.plot, df.hist and df.boxplot.
-import type { Kind } from '../../chart/figure.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { type Args, named } from '../core/args.ts'
-import { frameOf, install, isSeries, NDFRAME } from '../core/handle.ts'
+import { frameOf, install, isHandle, isSeries, NDFRAME } from '../core/handle.ts'
 import { exported } from '../core/surface.ts'
+import { groupByOf, installOnGroupBy } from '../groupby/handle.ts'
 import { Chart } from './chart.ts'
 import { figureOf, overlaid } from './figure.ts'
-import type { PlotOptions } from './options.ts'
+import { groupsToPlot, type Subject } from './groups.ts'
+import type { PlotKind, PlotOptions } from './options.ts'
 
 export { Chart } from './chart.ts'
 export type { PlotOptions } from './options.ts'
@@ -31,9 +32,15 @@ export interface Plot extends Draw<['x', 'y', 'kind']> {
   box: Draw<['by']>
   /** A slice for each row. */
   pie: Draw<['y']>
+  /** A smooth estimate of each column's distribution. */
+  kde: Draw<['bw_method', 'ind']>
+  /** The same as `kde`. */
+  density: Draw<['bw_method', 'ind']>
+  /** Hexagons, coloured by how many rows fall in each. */
+  hexbin: Draw<['x', 'y', 'C']>
 }
 
-const POSITIONAL: Readonly<Record<Kind, (keyof PlotOptions)[]>> = {
+const POSITIONAL: Readonly<Record<PlotKind, (keyof PlotOptions)[]>> = {
   line: ['x', 'y'],
   area: ['x', 'y', 'stacked'],
   bar: ['x', 'y'],
@@ -42,28 +49,36 @@ const POSITIONAL: Readonly<Record<Kind, (keyof PlotOptions)[]>> = {
   hist: ['by', 'bins'],
   box: ['by'],
   pie: ['y'],
+  kde: ['bw_method', 'ind'],
+  density: ['bw_method', 'ind'],
+  hexbin: ['x', 'y', 'C'],
 }
 
-function chartOf(handle: unknown, options: PlotOptions, ownBins = false): Chart {
-  if (isSeries(handle) && options.kind === 'scatter')
-    throw new ValueError('plot kind scatter can only be used for data frames')
-  const { ax } = options
+function chartOf(subject: Subject, options: PlotOptions, ownBins = false): Chart {
+  const { ax, kind } = options
+  if (subject.isSeries && (kind === 'scatter' || kind === 'hexbin'))
+    throw new ValueError(`plot kind ${kind} can only be used for data frames`)
   if (ax !== undefined && !(ax instanceof Chart)) throw new TypeError('ax must be a chart from an earlier plot')
-  const legend = options.legend ?? (!isSeries(handle) || options.label !== undefined || ax !== undefined)
-  const figure = figureOf(frameOf(handle), { ...options, legend }, ownBins)
+  const hasNames = !subject.isSeries || subject.parts.length > 1 || options.label !== undefined || ax !== undefined
+  const legend = options.legend ?? hasNames
+  const figure = figureOf(subject, { ...options, legend }, ownBins)
   if (!ax) return new Chart(figure)
   ax.figure = { ...overlaid(ax.figure, figure), legend }
   return ax
 }
+
+const isOneColumn = (handle: unknown): boolean => (isHandle(handle) ? isSeries(handle) : groupByOf(handle).isSeries)
+const subjectOf = (handle: unknown): Subject =>
+  isHandle(handle) ? { parts: [{ frame: frameOf(handle) }], isSeries: isSeries(handle) } : groupsToPlot(handle)
 
 class Plotting {
   /** Draws a chart: `df.plot({ kind: 'bar' })` or `df.plot.bar()`. */
   get plot(): Plot {
     const drawer = (name: string, positional: (keyof PlotOptions)[], kind?: string) =>
       exported(name, (...args: Args<PlotOptions>) =>
-        chartOf(this, { ...named(args, positional), ...(kind && { kind: kind as Kind }) }),
+        chartOf(subjectOf(this), { ...named(args, positional), ...(kind && { kind: kind as PlotKind }) }),
       )
-    const plot = drawer('plot', isSeries(this) ? ['kind'] : ['x', 'y', 'kind'])
+    const plot = drawer('plot', isOneColumn(this) ? ['kind'] : ['x', 'y', 'kind'])
     for (const [kind, positional] of Object.entries(POSITIONAL))
       Object.defineProperty(plot, kind, { value: drawer(`plot.${kind}`, positional, kind) })
     return plot as Plot
@@ -71,14 +86,14 @@ class Plotting {
 
   /** A histogram of each column of numbers, in a panel of its own. */
   hist(...args: Args<PlotOptions, ['column', 'by']>): Chart {
-    return chartOf(this, { ylabel: '', ...named(args, ['column', 'by']), kind: 'hist' }, !isSeries(this))
+    return chartOf(subjectOf(this), { ylabel: '', ...named(args, ['column', 'by']), kind: 'hist' }, !isOneColumn(this))
   }
 }
 
 class FramePlotting {
   /** A box for each column of numbers, or for each group of `by`. */
   boxplot(...args: Args<PlotOptions, ['column', 'by']>): Chart {
-    return chartOf(this, { ...named(args, ['column', 'by']), kind: 'box' })
+    return chartOf(subjectOf(this), { ...named(args, ['column', 'by']), kind: 'box' })
   }
 }
 
@@ -87,5 +102,10 @@ declare module '../core/types.ts' {
   interface DataFrameApi extends FramePlotting {}
 }
 
+declare module '../groupby/handle.ts' {
+  interface GroupByApi<Result> extends Plotting {}
+}
+
 install(NDFRAME, Plotting)
+installOnGroupBy(Plotting)
 install(['DataFrame'], FramePlotting)

@@ -12,8 +12,10 @@ import type { Chart } from './chart.ts'
 type PerColumn<T> = T | readonly T[] | Readonly<Record<string, T>>
 type Limits = readonly [low: Value, high: Value]
 
+export type PlotKind = Kind | 'kde' | 'density'
+
 export interface PlotOptions {
-  kind?: Kind
+  kind?: PlotKind
   /** The column along the x axis. By default it is the index. */
   x?: Key
   y?: Keys
@@ -76,6 +78,17 @@ export interface PlotOptions {
   s?: number | string
   /** A colour, or the column that gives each point one. */
   c?: Key
+  /** The bandwidth of a density: a rule, or a multiple of the standard deviation. */
+  bw_method?: 'scott' | 'silverman' | number
+  /** Where a density is computed, or at how many places. */
+  ind?: number | Iterable<number>
+  /** The column that colours hexagons. By default their counts do. */
+  C?: Key
+  reduce_C_function?: 'mean' | 'sum' | 'min' | 'max' | 'median' | ((...args: never) => unknown)
+  /** The number of hexagons across, or across and up. */
+  gridsize?: number | readonly [number, number]
+  /** Leaves out hexagons with fewer rows. */
+  mincnt?: number
   /** Writes each slice's share, as in '%1.1f%%'. */
   autopct?: string | ((percent: number) => string)
 }
@@ -84,8 +97,9 @@ const EVERY = 'kind y title figsize legend fontsize color colormap cmap alpha su
 const AXES = `${EVERY} ax xlabel ylabel xlim ylim logx logy loglog grid label rot sharex sharey`
 const SERIES = `${AXES} x use_index stacked secondary_y`
 const LINES = `${SERIES} style marker linestyle linewidth lw`
+const DENSITY = `${AXES} column secondary_y style linestyle linewidth lw bw_method ind`
 
-const KEYWORDS: Readonly<Record<Kind, string>> = {
+const KEYWORDS: Readonly<Record<PlotKind, string>> = {
   line: LINES,
   area: LINES,
   bar: `${SERIES} width`,
@@ -94,18 +108,22 @@ const KEYWORDS: Readonly<Record<Kind, string>> = {
   box: `${AXES} by column vert showfliers whis`,
   pie: `${EVERY} autopct ylabel`,
   scatter: `${AXES} x s c marker`,
+  kde: DENSITY,
+  density: DENSITY,
+  hexbin:
+    'kind x y C reduce_C_function gridsize mincnt title figsize legend fontsize colormap cmap alpha layout xlabel ylabel xlim ylim grid rot sharex sharey',
 }
 
 const MAX_INCHES = 50
 
 /** Refuses a keyword that this kind of plot has no use for. */
-export function checked(options: PlotOptions): Kind {
+export function checked(options: PlotOptions): PlotKind {
   const { kind = 'line', figsize } = options
   if (!Object.hasOwn(KEYWORDS, kind))
     throw new ValueError(`${kind} is not a valid plot kind. Valid plot kinds: ${Object.keys(KEYWORDS).join(', ')}`)
   const known = KEYWORDS[kind].split(' ')
   refuse(Object.fromEntries(Object.entries(options).filter(([name]) => !known.includes(name))))
-  for (const name of ['rot', 'fontsize', 'alpha', 'linewidth', 'lw', 'width', 'whis'] as const)
+  for (const name of ['rot', 'fontsize', 'alpha', 'linewidth', 'lw', 'width', 'whis', 'mincnt'] as const)
     if (options[name] !== undefined && !Number.isFinite(options[name]))
       throw new TypeError(`${name} must be a number, not ${repr(options[name])}`)
   if (

@@ -1,7 +1,7 @@
 // Plots that draw rows: lines, areas, bars, pies and scatter plots.
 
 import { colorNamed } from '../../chart/colors.ts'
-import type { Axis, Kind, Panel, Trace } from '../../chart/figure.ts'
+import { type Axis, extent, type Kind, type Panel, type Trace } from '../../chart/figure.ts'
 import { isCssColor } from '../../chart/library.ts'
 import { numberFormat } from '../../display/numbers.ts'
 import { FLOAT64 } from '../../plan/dtypes.ts'
@@ -140,6 +140,15 @@ export function piePanel(frame: Frame, columns: readonly Field[], _: Kind, optio
 /** matplotlib sizes a point by its area. */
 const diameter = (area: number | null): number => Math.sqrt(Math.max(area ?? 0, 0)) * (100 / 72)
 
+const MAX_DIAMETER = 150
+
+/** Where one point would hide the plot, all shrink in proportion, down to a dot that can still be seen. */
+function diameters(areas: readonly (number | null)[]): number[] {
+  const sizes = areas.map(diameter)
+  const [, largest] = extent(sizes)
+  return largest > MAX_DIAMETER ? sizes.map((size) => size && Math.max((size * MAX_DIAMETER) / 2 / largest, 3)) : sizes
+}
+
 /** A column's place along an axis of a scatter plot, and the same on the scale that is drawn. */
 function placed(frame: Frame, field: Field, isLog: boolean | undefined): { axis: Axis; values: Expr; drawn: Expr } {
   const type = axisTypeOf(field.expr)
@@ -164,12 +173,13 @@ export function scatterPanel(frame: Frame, { x, y, s, c, logx, logy, loglog, xli
     up.drawn,
     tint?.values,
   ).map(floatsIn)
+  const widths = areas && diameters(sizes)
   const trace = (name: string, rows: readonly number[]): Trace => ({
     kind: 'scatter',
     name,
     x: rows.map((row) => xs[row]),
     y: rows.map((row) => ys[row]),
-    sizes: areas ? rows.map((row) => diameter(sizes[row])) : diameter(Number(s ?? 20)),
+    sizes: widths ? rows.map((row) => widths[row]) : diameter(Number(s ?? 20)),
   })
   const all = [...xs.keys()]
   const groups = tint?.axis.categories

@@ -4,7 +4,7 @@ import { aggregate, sql } from '../../plan/expr.ts'
 import { type Frame, filterFrame } from '../../plan/frame.ts'
 import { allOf, isPresent, onlyWhere } from '../../plan/functions/logic.ts'
 import type { Expr, Relation } from '../../plan/nodes.ts'
-import { group, perGroup } from '../../plan/relation.ts'
+import { filter, group, perGroup } from '../../plan/relation.ts'
 import type { Vector } from '../../plan/value.ts'
 import { ordinal, position } from '../../plan/window.ts'
 import { count, fetch, reduce } from '../../runtime/look.ts'
@@ -43,10 +43,16 @@ function rowIdOf({ rows }: Frame): Expr {
   return key?.dtype === INT64 && !key.nullable && more.length === 0 ? key : position(rows)
 }
 
-function perCell(relation: Relation, cells: readonly Expr[], aggregates: readonly Expr[]): (number | null)[][] {
+/** Aggregates for each cell, or for each where one more of them holds. */
+export function perCell(
+  relation: Relation,
+  cells: readonly Expr[],
+  aggregates: readonly Expr[],
+  having?: Expr,
+): (number | null)[][] {
   const groups = group(relation, cells)
   return fetch(
-    { relation: groups, order: [] },
+    { relation: having ? filter(groups, perGroup(groups, having)) : groups, order: [] },
     aggregates.map((expr) => perGroup(groups, expr)),
   ).vectors.map(floatsIn)
 }
