@@ -14,6 +14,7 @@ import {
 } from './outcomes.ts'
 
 const REPEATED = 'cannot reindex on an axis with duplicate labels'
+const REPEATED_TUPLES = 'cannot handle a non-unique multi-index!'
 const hasNoColumns = (outcome) => results(outcome).at(-1)?.data?.length === 0
 
 /**
@@ -69,6 +70,9 @@ export const DELIBERATE = {
       (/\.dtype: pandas has "(float64|object)", we have "(object|str|string)"/.test(difference) &&
         (/\.str\.split|\.map\(|combine_first/.test(step) || difference.includes('.categories')) &&
         columnIn(expected, difference).values.every((value) => value === null)) ||
+      (step.includes('combine_first') &&
+        /\.dtype: pandas has "float64"/.test(difference) &&
+        columnIn(expected, difference).values.every((value) => value === null)) ||
       (step.includes('.str.split') && /^Can only use .str accessor/.test(expected.message ?? '')),
   },
   'refusals from inside pandas': {
@@ -93,15 +97,19 @@ export const DELIBERATE = {
     applies: (difference, { expected, py, source }) =>
       JSON.stringify(expected).includes('"float16"')
         ? isOfType(difference) || isWithin(difference, 1e-3)
-        : `${source}${py}`.includes('float32') &&
-          (isWithin(difference, 1e-6) ||
-            alikeAfter(difference, (text) => text.replace(/\d+\.\d{4,}/g, (number) => Number(number).toPrecision(5)))),
+        : step.includes('np.sqrt') && source.includes('int8')
+          ? isWithin(difference, 1e-3) || /pandas has "float32", we have "float64"/.test(difference)
+          : `${source}${py}`.includes('float32') &&
+            (isWithin(difference, 1e-6) ||
+              alikeAfter(difference, (text) =>
+                text.replace(/\d+\.\d{4,}/g, (number) => Number(number).toPrecision(5)),
+              )),
   },
   'Arrow dtypes': {
     page: 'There are no `[pyarrow]` dtypes',
     applies: (difference, { expected, actual, step }) =>
       /\.dtype: pandas has "\w+\[pyarrow\]"/.test(difference) ||
-      (/ [<>]=? '/.test(step) && expected.message === 'boolean value of NA is ambiguous' && !actual.error) ||
+      (/ ([<>]=?|[=!]=) '/.test(step) && expected.message === 'boolean value of NA is ambiguous' && !actual.error) ||
       / dtype '\w+\[pyarrow\]'/.test(expected.message ?? '') ||
       (/not 'NAType'$/.test(expected.message ?? '') && actual.message === 'cannot convert NA to integer') ||
       (step.includes('.map({') && /^r?mod not implemented/.test(expected.message ?? '')),
@@ -140,7 +148,8 @@ export const DELIBERATE = {
   'spelling of missing labels': {
     page: 'A missing label among several levels',
     applies: (difference, { expected }) =>
-      results(expected).some((result) => result?.index?.length > 1) && printsAlike(difference, /nan|NaN/g),
+      (results(expected).some((result) => result?.index?.length > 1) && printsAlike(difference, /nan|NaN/g)) ||
+      printsAlike(difference, /(?<=\(.*)(nan|NaT|<NA>)(?=.*\))/g),
   },
   'negative zero': {
     page: 'A zero may differ in its sign',
@@ -156,14 +165,55 @@ export const DELIBERATE = {
   },
   RangeIndex: {
     page: 'prints as a `RangeIndex`',
-    applies: (difference) => /^\S*\.printed:/.test(difference) && difference.split('RangeIndex(').length === 2,
+    applies: (difference) => /^\S*\.printed:/.test(difference) && difference.includes('RangeIndex('),
+  },
+  'keys that are numbers': {
+    page: 'gives each key its own values',
+    applies: (difference, { step }) =>
+      /groupby\(\[[^\]]*\b\d[^\]]*\].*as_index=False/.test(step) && /^\S*\.data\[[012]\]/.test(difference),
+  },
+  'narrow labels in a range': {
+    page: '`set_index` keeps a narrow integer dtype',
+    applies: (difference, { step }) =>
+      step.includes('set_index') && /\.index\[0\]\.dtype: pandas has "int64", we have "int(8|16|32)"/.test(difference),
+  },
+  'large integers in combine_first': {
+    page: '`combine_first` does not round integers past 2^53',
+    applies: (difference, { step }) =>
+      step.includes('combine_first') &&
+      Math.abs(/\.int: pandas has .*, we have "(-?\d+)"/.exec(difference)?.[1]) > 2 ** 53,
+  },
+  'order of repeated missing labels': {
+    page: 'a missing label sorts last',
+    applies: (difference, { expected, actual, step }) => {
+      const levels = results(expected).at(-1)?.index ?? []
+      const labels = levels[0]?.values.map((_, row) => JSON.stringify(levels.map(({ values }) => values[row])))
+      return (
+        levels.length > 1 &&
+        levels.some(({ values }) => values.includes(null)) &&
+        new Set(labels).size < labels.length &&
+        /combine_first|\.join\(| \+ /.test(step) &&
+        /^\S*\.(index|data)\[\d+\]\.values/.test(difference) &&
+        rowSet(expected) === rowSet(actual)
+      )
+    },
   },
   'combine_first on repeated labels': {
     page: '`combine_first` lines up repeated labels of rows as arithmetic does',
     applies: (_, { expected, actual, step }) =>
       step.includes('combine_first') &&
-      expected.message === REPEATED &&
+      [REPEATED, REPEATED_TUPLES].includes(expected.message) &&
       [undefined, 'InvalidIndexError'].includes(actual.error),
+  },
+  'combine_first on repeated columns': {
+    page: 'Columns whose labels repeat get the dtypes that others would',
+    applies: (difference, { expected, step }) => {
+      const labels =
+        results(expected)
+          .at(-1)
+          ?.columns?.[0].values.map((label) => JSON.stringify(label)) ?? []
+      return step.includes('combine_first') && new Set(labels).size < labels.length && isOfType(difference)
+    },
   },
   'labels of several types': {
     page: 'Where labels of several types are lined up',
@@ -209,7 +259,7 @@ export const DELIBERATE = {
     applies: (_, { expected, actual, step }) =>
       /^d\d+ = \w+\[[^[]/.test(step) &&
       !/\]\.to_frame/.test(step) &&
-      [REPEATED, 'cannot handle a non-unique multi-index!'].includes(actual.message) &&
+      [REPEATED, REPEATED_TUPLES].includes(actual.message) &&
       !expected.error,
   },
   'transform with no groups': {

@@ -120,6 +120,7 @@ const textLike = (dtype: DType | undefined): DType => (dtype === MASKED_STR ? dt
 function affixed<Result>(handle: unknown, axis: Axis | undefined, prefix: string, suffix: string): Result {
   const frame = frameOf(handle)
   if (axisNumber(axis ?? (isDataFrame(handle) ? 1 : 0), kindOf(handle)) === 1) {
+    if (frame.columns.length === 0) return like(handle, frame)
     const affix = (label: Label): Label =>
       isTuple(label) ? label.map(affix) : prefix + labelText(label ?? 'nan') + suffix
     return like(handle, {

@@ -1,7 +1,8 @@
 // The DataFrame, Series and Index constructors.
+
 import { isArrowTable } from 'apache-arrow'
 import { fromArrow } from '../../io/feather.ts'
-import { FLOAT64, MIXED, objectOf, parseDType, sameDType } from '../../plan/dtypes.ts'
+import { FLOAT64, MIXED, objectOf } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { literal } from '../../plan/expr.ts'
 import {
@@ -18,6 +19,7 @@ import {
 import { toScalar, vectorOf } from '../../plan/infer.ts'
 import { isPlainObject, keyOf } from '../../plan/scalars.ts'
 import type { Vector } from '../../plan/value.ts'
+import { inSourceOrder, numberingOf, sameRows } from '../../plan/window.ts'
 import { count, fetch, held } from '../../runtime/look.ts'
 import { reindexedLike, united } from '../core/align.ts'
 import { type Args, entriesOf, isDict, isListLike, named, refuse } from '../core/args.ts'
@@ -35,6 +37,7 @@ import {
 import {
   convertFrame,
   type DTypeLike,
+  dtypeNamed,
   positional,
   toColumn,
   toHeader,
@@ -99,11 +102,11 @@ function filledFrame(columns: readonly Filled[], base: Frame | undefined, length
 
 /** Casts only when needed, so that data already of the dtype can still be read with no query. */
 function inDType(frame: Frame, dtype: DTypeLike | undefined): Frame {
-  const isDone =
-    typeof dtype === 'string' &&
-    dtype !== 'category' &&
-    frame.columns.every(({ expr }) => sameDType(expr.dtype, parseDType(dtype)))
-  return isDone ? frame : convertFrame(frame, dtype)
+  const isDone = ({ expr }: Field) =>
+    dtype === 'category'
+      ? expr.kind !== 'deferred' && expr.dtype.kind === 'category'
+      : typeof dtype === 'string' && expr.dtype === dtypeNamed(dtype)
+  return frame.columns.every(isDone) ? frame : convertFrame(frame, dtype)
 }
 
 /** An object's keys are text, but whole numbers among them were written as integers. */
@@ -149,11 +152,35 @@ function unionOf(frames: readonly Frame[], sort: boolean): Frame {
   return bare.reduce((a, b) => united(a, b, 'outer', sort)[0])
 }
 
+/** Series that are in memory under equal default labels need no joins. */
+function inOneTable(entries: readonly [Label, unknown][]): Frame | undefined {
+  const columns: Filled[] = []
+  for (const [label, value] of entries) {
+    if (!isSeries(value)) return undefined
+    const {
+      rows,
+      index,
+      columns: [{ expr }],
+    } = frameOf(value)
+    const numbering = index.length === 1 && index[0].label === null && index[0].range && numberingOf(index[0].expr)
+    const isPlain = numbering && numbering.start === 0 && sameRows(numbering.rows, rows) && inSourceOrder(rows)
+    const { relation } = rows
+    if (!isPlain || relation.kind !== 'values' || expr.kind !== 'column' || expr.origin.from !== 'position')
+      return undefined
+    columns.push({ label, vector: relation.vectors[expr.origin.position] })
+  }
+  const tables = new Set(entries.map(([, series]) => frameOf(series).rows.relation))
+  const lengths = new Set(columns.map(({ vector }) => vector.length))
+  return tables.size > 1 && lengths.size === 1 ? frameOfVectors(columns) : undefined
+}
+
 function fromColumns(
   entries: readonly [Label, unknown][],
   base: Frame | undefined,
   dtype: DTypeLike | undefined,
 ): Frame {
+  const together = !base && inOneTable(entries)
+  if (together) return together
   const values = entries.map(([, value]) =>
     isDict(value) ? wrapSeries(seriesFrame(value, undefined, undefined)) : value,
   )

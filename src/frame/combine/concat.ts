@@ -1,6 +1,5 @@
 // Frames under or beside each other.
 
-import { commonDType } from '../../plan/dtypes.ts'
 import { InvalidIndexError, ValueError } from '../../plan/errors.ts'
 import { literal } from '../../plan/expr.ts'
 import {
@@ -19,8 +18,7 @@ import { sortKeys } from '../../plan/functions/mixed.ts'
 import { toScalar } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
 import { knownCount } from '../../plan/relation.ts'
-import { compareScalars, isPlainObject, isTuple, keyOf, sameScalar, typeName } from '../../plan/scalars.ts'
-import type { DType } from '../../plan/value.ts'
+import { compareScalars, isPlainObject, isTuple, keyOf, typeName } from '../../plan/scalars.ts'
 import { exists } from '../../runtime/look.ts'
 import { seriesAsFrame } from '../axes/levels.ts'
 import { hasUniqueIndex, indexesEqual, sharesRows, united } from '../core/align.ts'
@@ -37,7 +35,7 @@ import {
   wrapSeries,
 } from '../core/handle.ts'
 import { toScalars } from '../core/inputs.ts'
-import { headerLevels, indexText, labelList, labelledEntries } from '../core/labels.ts'
+import { appendedHeader, commonHeader, commonName, indexText, labelList, labelledEntries } from '../core/labels.ts'
 import { sameColumnLabels } from '../core/pairs.ts'
 import type { StackColumn } from '../core/rows.ts'
 import { stackRows } from '../core/rows.ts'
@@ -66,9 +64,6 @@ interface Stacking {
   /** pandas words its refusal differently when every part is a Series. */
   readonly allSeries?: boolean
 }
-
-const commonName = (names: readonly Label[]): Label =>
-  names.every((name) => sameScalar(name, names[0])) ? names[0] : null
 
 /** The columns of the result, each with its expression in every part. */
 function matchColumns(
@@ -113,12 +108,6 @@ function stackedIndex(frames: readonly Frame[], column: StackColumn): Level[] {
   }))
 }
 
-/** The labels that frames share keep a dtype that holds those of them all. */
-function commonLabelDTypes(frames: readonly Frame[]): DType[] {
-  const levels = frames.map(headerLevels)
-  return levels[0].map((_, i) => commonDType(levels.flatMap((own) => own[i]?.vector.dtype ?? [])))
-}
-
 /** Frames under each other. */
 export function concatRows(frames: readonly Frame[], options: Stacking = {}): Frame {
   const { rows, column } = stackRows(frames.map((frame) => frame.rows))
@@ -130,8 +119,8 @@ export function concatRows(frames: readonly Frame[], options: Stacking = {}): Fr
     ),
   }))
   const model = frames.find((frame) => frame.columns.length > 0) ?? frames[0]
-  const header = options.join === 'inner' ? { ...model.header, dtypes: commonLabelDTypes(frames) } : model.header
-  const names = header.names.map(
+  const header = frames.every((frame) => sameColumnLabels(frame, model)) ? model.header : commonHeader(frames)
+  const names = model.header.names.map(
     (_, i) =>
       commonName(frames.filter((frame) => frame.columns.length > 0).map((frame) => frame.header.names[i] ?? null)) ??
       null,
@@ -151,8 +140,8 @@ export function concatColumns(frames: readonly Frame[], { join = 'outer', sort, 
     const [a, b] = united(left, right, join, sort ?? (isTimes && join === 'outer'))
     return bounded(withColumns(a, [...a.columns, ...b.columns]))
   })
-  const names = result.header.names.map((_, i) => commonName(frames.map((frame) => frame.header.names[i] ?? null)))
-  const whole = { ...result, header: { names, range: frames.every((frame) => frame.header.range) } }
+  const labelled = frames.filter((frame) => frame.header.names.length === result.header.names.length)
+  const whole = { ...result, header: appendedHeader(labelled) }
   return sort
     ? sortFrame(
         whole,

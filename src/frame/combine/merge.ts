@@ -25,7 +25,7 @@ import { hasUniqueIndex, isUnique, keyPair, lacks, orderIn, reindexedLike, share
 import { type Args, named, oneOf, refuse, required } from '../core/args.ts'
 import { frameOf, install, isDataFrame, isHandle, isSeries, wrapFrame } from '../core/handle.ts'
 import { positional, toColumn } from '../core/inputs.ts'
-import { columnOrLevel, findColumns, indexText, positionsByKey } from '../core/labels.ts'
+import { appendedHeader, columnOrLevel, findColumns, indexText, positionsByKey } from '../core/labels.ts'
 import type { Checked, Fields, Merged, RowOf } from '../core/row-types.ts'
 import { exported } from '../core/surface.ts'
 import type { Cell, DataFrame, DataFrameApi, Index, Key, Keys, Series, SeriesApi } from '../core/types.ts'
@@ -230,14 +230,6 @@ function indicatorColumn(relation: Join, columns: readonly Field[], indicator: t
   }
 }
 
-/** The column axis keeps the names and dtypes that both sides give it. */
-export const mergedHeader = (left: Frame, right: Frame): Frame['header'] => ({
-  names: left.header.names.map((name, i) => (sameScalar(name, right.header.names[i]) ? name : null)),
-  dtypes: left.header.dtypes?.map((dtype, i) =>
-    dtype === right.header.dtypes?.[i] && dtype?.name !== 'object' ? dtype : undefined,
-  ),
-})
-
 export function mergeFrames(left: Frame, right: Frame, options: MergeOptions): Frame {
   const { how = 'inner', left_index, right_index, sort, suffixes, indicator, validate } = options
   oneOf(how, HOWS, `'${how}' is not a valid Merge type: left, right, inner, outer, left_anti, right_anti, cross, asof`)
@@ -327,7 +319,7 @@ export function mergeFrames(left: Frame, right: Frame, options: MergeOptions): F
     rows,
     columns,
     index: index.length > 0 ? index : defaultIndex(kind === how ? rows : { relation, order }),
-    header: mergedHeader(left, right),
+    header: appendedHeader([left, right]),
   }
 }
 

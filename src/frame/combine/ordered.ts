@@ -14,13 +14,13 @@ import { exists } from '../../runtime/look.ts'
 import { keyPair, linked } from '../core/align.ts'
 import { type Args, named, oneOf, refuse, required } from '../core/args.ts'
 import { wrapFrame } from '../core/handle.ts'
-import { keepColumns } from '../core/labels.ts'
+import { appendedHeader, keepColumns } from '../core/labels.ts'
 import { exported } from '../core/surface.ts'
 import type { DataFrame, Keys, Series, Value } from '../core/types.ts'
 import { nearestRows, withGaps } from '../indexing/reindex.ts'
 import { isMonotonic } from '../indexing/rows.ts'
 import { isMeasure } from '../stats/describe.ts'
-import { keysOn, type MergeOptions, mergedHeader, mergeFrames, mergeKeys, mergeOperand, suffixed } from './merge.ts'
+import { keysOn, type MergeOptions, mergeFrames, mergeKeys, mergeOperand, suffixed } from './merge.ts'
 
 interface Operands extends Pick<MergeOptions, 'on' | 'left_on' | 'right_on' | 'suffixes'> {
   left?: DataFrame | Series
@@ -99,7 +99,7 @@ export const merge_asof = exported('merge_asof', (...args: Args<AsofOptions, ['l
   )
   const columns = suffixed(a.columns, withGaps(others, a, pick, null).columns, suffixes)
   const result = left_index || right_index ? withColumns(a, columns) : frameOver(a.rows, columns)
-  return wrapFrame({ ...result, header: mergedHeader(a, b) })
+  return wrapFrame({ ...result, header: appendedHeader([a, b]) })
 })
 
 /** An outer join in the order of its keys, which can carry each side's last row into the other's gaps. */

@@ -21,7 +21,7 @@ import { allOf, anyOf, isMissing, isPresent, not, orElse, TRUE } from '../../pla
 import { replaced } from '../../plan/functions/replace.ts'
 import { inferVector, vectorOf } from '../../plan/infer.ts'
 import { sameScalar } from '../../plan/scalars.ts'
-import { exists, reduce } from '../../runtime/look.ts'
+import { count, exists, reduce } from '../../runtime/look.ts'
 import { indexOf } from '../axes/labels.ts'
 import { columnValue, DataFrame as makeDataFrame, Series as makeSeries } from '../basics/construct.ts'
 import { cellAt } from '../basics/convert.ts'
@@ -40,11 +40,10 @@ import {
   wrapFrame,
   wrapSeries,
 } from '../core/handle.ts'
-import { findColumns, headerLevels, keepColumns, positionsByKey } from '../core/labels.ts'
+import { commonHeader, findColumns, headerLevels, keepColumns, positionsByKey } from '../core/labels.ts'
 import { ABSENT, alignColumns, sameColumnLabels } from '../core/pairs.ts'
 import type { Axis, Cell, DataFrame, Dict, Relabelled, Series, Value } from '../core/types.ts'
 import { interleaved } from '../groupby/aggregate.ts'
-import { mergedHeader } from './merge.ts'
 
 function linedUp(handle: unknown, other: unknown): [Frame, Frame] {
   const [a, b] = [frameOf(handle), frameOf(other)]
@@ -112,13 +111,15 @@ class Overlay {
       const index = result.index.map((level, i) => ({ ...level, label: own.index[i]?.label }))
       return like(this, lostNames && indexesEqual(own, theirs) ? { ...result, index } : result)
     }
-    if (byPlace) return like(this, { ...result, header: { ...result.header, names: mergedHeader(own, theirs).names } })
+    const addsNothing = own.columns.length === 0 && count(a.rows.relation) === count(theirs.rows.relation)
+    const header = addsNothing ? theirs.header : commonHeader([own, theirs])
+    if (byPlace) return like(this, { ...result, header })
     const isOwn = ({ label }: Field) => findColumns(own, label).length > 0
     const placeIn = (frame: Frame, { label }: Field) => findColumns(frame, label)[0]
     const [ours, added] = [result.columns.filter(isOwn), result.columns.filter((column) => !isOwn(column))]
     return like(
       this,
-      withColumns(result, [
+      withColumns({ ...result, header }, [
         ...ours.sort((x, y) => placeIn(own, x) - placeIn(own, y)),
         ...added.sort((x, y) => placeIn(theirs, x) - placeIn(theirs, y)),
       ]),

@@ -203,6 +203,11 @@ export function reindexedLike(target: Frame, other: Frame): Frame {
       )
     }
   }
+  // Booleans are not found among numbers, yet the labels as a whole may be equal.
+  const mixesBooleans = ({ expr }: Level, i: number) =>
+    (expr.dtype.kind === 'bool') !== (other.index[i]?.expr.dtype.kind === 'bool')
+  if (target.index.some(mixesBooleans) && indexesEqual(target, other))
+    return onTarget(byPosition(target.rows, other.rows, exprs))
   const levels = matchingLevels(target, other)
   if (!levels) return onTarget(exprs.map((expr) => derive(expr, ({ dtype }) => literal(null, withMissing(dtype)))))
   const link = { table: other.rows.relation, on: keyPairs(exprsOf(levels), exprsOf(other.index)) }

@@ -16,12 +16,13 @@ import {
 import { cast, decoded } from '../../plan/functions/cast.ts'
 import { asKey, isPresent } from '../../plan/functions/logic.ts'
 import { sortKeys } from '../../plan/functions/mixed.ts'
-import { fits, inferVector, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
+import { asLabelOf, fits, inferVector, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
 import type { Expr, Relation, Rows } from '../../plan/nodes.ts'
 import { filter, group } from '../../plan/relation.ts'
-import { isTuple, keyOf, repr } from '../../plan/scalars.ts'
+import { compareScalars, isTuple, keyOf, repr } from '../../plan/scalars.ts'
 import { timeColumnText } from '../../plan/time/functions.ts'
 import { periodKind } from '../../plan/time/period.ts'
+import { Timedelta } from '../../plan/time/timedelta.ts'
 import type { DType, Scalar, Vector } from '../../plan/value.ts'
 import { sameRows } from '../../plan/window.ts'
 import { count, exists, fetch } from '../../runtime/look.ts'
@@ -53,7 +54,7 @@ export class CategoricalDtype {
 export type DTypeLike = string | CategoricalDtype
 
 /** Like `parseDType`, with every spelling of a period's frequency. */
-function dtypeNamed(name: string): DType {
+export function dtypeNamed(name: string): DType {
   const freq = /^[pP]eriod\[(.+)\]$/.exec(name)?.[1]
   return freq ? periodKind(freq).dtype : parseDType(name)
 }
@@ -88,13 +89,34 @@ export function toScalars(values: Iterable<unknown>): Scalar[] {
   return isHandle(values) ? scalarsOf(toVector(values)) : Array.from(values, toScalar)
 }
 
+// The engine is quicker at converting many values, but a few are not worth its work in every later query.
+const MAX_CONVERTED = 1000
+
+/** ISO text or a count of ticks as the time that `dtype` holds. Other values pass through. */
+function asTimeOf(value: Scalar, dtype: DType): Scalar {
+  if (dtype.kind === 'timedelta' && Number.isSafeInteger(value))
+    return new Timedelta(BigInt(value as number), dtype.unit)
+  return typeof value === 'string' && /^\d{4}-\d\d(-|$)/.test(value) ? asLabelOf(value, dtype) : value
+}
+
+function asCategories(vector: Vector): Vector {
+  if (vector.length > MAX_CONVERTED || vector.dtype.kind !== 'str') return vector
+  const values = scalarsOf(vector)
+  const categories = [...new Set(values)].filter((value) => value !== null).sort(compareScalars)
+  return vectorOf(values, categoryOf(categories, vector.dtype))
+}
+
 /** Like `toVector`, in the dtype asked for when every value fits it. Otherwise `convertTo` must follow. */
 export function toVectorAs(values: Iterable<unknown>, spec: DTypeLike | undefined): Vector {
-  if (typeof spec !== 'string' || spec === 'category') return toVector(values)
+  if (typeof spec !== 'string') return toVector(values)
+  if (spec === 'category') return asCategories(toVector(values))
   const list = isHandle(values) ? values : [...values]
   const dtype = dtypeNamed(spec)
   const scalars = toScalars(list)
-  if (dtype !== MIXED) return scalars.every((value) => fits(value, dtype)) ? vectorOf(scalars, dtype) : toVector(list)
+  if (dtype !== MIXED) {
+    const read = scalars.length > MAX_CONVERTED ? scalars : scalars.map((value) => asTimeOf(value, dtype))
+    return read.every((value) => fits(value, dtype)) ? vectorOf(read, dtype) : toVector(list)
+  }
   const present = scalars.filter((value) => value !== null)
   const inferred = vectorOf(present).dtype
   const held = present.every((value) => fits(value, objectOf(inferred))) ? inferred : MIXED

@@ -1,6 +1,6 @@
 // Column labels and level names, which live in memory and never reach SQL.
 
-import { INT64, isObject, MIXED } from '../../plan/dtypes.ts'
+import { commonDType, INT64, isObject, MIXED } from '../../plan/dtypes.ts'
 import { IndexError, KeyError, ValueError } from '../../plan/errors.ts'
 import { type Field, type Filled, type Frame, type Header, type Label, type Level, labelsOf } from '../../plan/frame.ts'
 import { fits, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
@@ -153,11 +153,35 @@ export function headerFrom(levels: readonly Level[]): Header {
   return { names: labelsOf(levels), dtypes: levels.map((level) => level.expr.dtype), range, freq }
 }
 
+export const commonName = (names: readonly Label[]): Label =>
+  names.every((name) => sameScalar(name, names[0])) ? names[0] : null
+
+/** The header for labels taken from several frames: the names that all give, and dtypes that hold those of all. */
+export function commonHeader(frames: readonly Frame[]): Header {
+  const levels = frames.map(headerLevels)
+  // The labels that an empty frame gets by default have no say.
+  const hasSay = ({ vector, range }: Filled) => vector.length > 0 || !(range || isObject(vector.dtype))
+  const dtypeAt = (i: number) => {
+    const given = levels.flatMap((own) => own[i] ?? [])
+    return commonDType((given.some(hasSay) ? given.filter(hasSay) : given).map(({ vector }) => vector.dtype))
+  }
+  return {
+    names: levels[0].map((_, i) => commonName(levels.map((own) => own[i]?.label ?? null))),
+    dtypes: levels[0].map((_, i) => dtypeAt(i)),
+    range: frames.every(({ header }) => header.range),
+  }
+}
+
+/** Like `commonHeader`, for columns put side by side, where labels of several types are inferred afresh. */
+export function appendedHeader(frames: readonly Frame[]): Header {
+  const header = commonHeader(frames)
+  return { ...header, dtypes: header.dtypes?.map((dtype) => (dtype && isObject(dtype) ? undefined : dtype)) }
+}
+
 /** Keeps the dtype of the labels where pandas does: when columns are picked or dropped, even all of them. */
 export function pickColumns(frame: Frame, positions: readonly number[]): Frame {
   const columns = positions.map((position) => frame.columns[position])
-  const needsHint =
-    !frame.header.dtypes && (columns.length === 0 || frame.columns.some(({ label }) => typeof label !== 'string'))
+  const needsHint = columns.length === 0 || frame.columns.some(({ label }) => typeof label !== 'string')
   const dtypes = needsHint ? headerLevels(frame).map(({ vector }) => vector.dtype) : frame.header.dtypes
   const header =
     dtypes === frame.header.dtypes && !frame.header.freq ? frame.header : { ...frame.header, dtypes, freq: undefined }

@@ -9,7 +9,15 @@ import type { Scalar } from '../../plan/value.ts'
 import { fetch } from '../../runtime/look.ts'
 import { reindexedLike } from './align.ts'
 import { frameOf, isSeries } from './handle.ts'
-import { headerFrom, labelledEntries, labelsFrom, levelNumber, positionsByKey, sortValue } from './labels.ts'
+import {
+  commonHeader,
+  headerFrom,
+  labelledEntries,
+  labelsFrom,
+  levelNumber,
+  positionsByKey,
+  sortValue,
+} from './labels.ts'
 import type { Dict, Series } from './types.ts'
 
 /** A column that a frame lacks. */
@@ -35,15 +43,15 @@ export function alignColumns(a: Frame, b: Frame, how: 'outer' | 'inner' | 'left'
   const pairs = labels.flatMap((label) =>
     exprsFor(a, 0, label).flatMap((x) => exprsFor(b, 1, label).map((y) => ({ label, exprs: [x, y] }))),
   )
-  const names = a.header.names.map((name, i) =>
-    how === 'left' || sameScalar(name, b.header.names[i] ?? null) ? name : null,
-  )
+  const leading = (how === 'right' ? b : a).header
+  const common = how === 'left' || how === 'right' ? { ...leading, freq: undefined } : commonHeader([a, b])
+  const header = leading.names.length === 1 ? { ...common, names: leading.names } : common
   const side = (frame: Frame, i: number): Frame => ({
     ...withColumns(
       frame,
       pairs.map(({ label, exprs }) => ({ label, expr: exprs[i] })),
     ),
-    header: { ...a.header, names, freq: undefined },
+    header,
   })
   return [side(a, 0), side(b, 1)]
 }

@@ -179,13 +179,11 @@ export function aggregateSpec(
     )
     return { frame: twoLevels(state, plan, keywords), isSeries: false }
   }
-  return {
-    frame: overGroups(
-      state,
-      entries.map(([label, func]) => ({ label, expr: aggregateWith(state, columnOf(source, label), func, keywords) })),
-    ),
-    isSeries: false,
-  }
+  const columns = entries.map(([label, func]) => ({
+    label,
+    expr: aggregateWith(state, columnOf(source, label), func, keywords),
+  }))
+  return { frame: { ...overGroups(state, columns), header: { names: frame.header.names } }, isSeries: false }
 }
 
 function agg(handle: Cell, args: Args<{ func?: AggSpec }, ['func']>): Cell {

@@ -96,7 +96,7 @@ export function aggregator(groups: Groups, name: GroupedName, values: Expr, keyw
 /** pandas gives a group's sum the column's own narrow dtype, if every sum fits it. */
 export function narrowedBack(name: GroupedName, values: Expr, result: Expr, relation: Relation): Expr {
   const { dtype } = values
-  if (!['sum', 'prod', 'cumsum'].includes(name) || dtype.kind !== 'int' || dtype.bits === 64) return result
+  if (!['sum', 'prod'].includes(name) || dtype.kind !== 'int' || dtype.bits === 64) return result
   return deferred(() => {
     const narrow = converted(result, dtype)
     return result.dtype.kind !== 'int' || exists(relation, holds(narrow, '!=', result)) ? result : narrow

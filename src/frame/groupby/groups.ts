@@ -91,7 +91,7 @@ export class Groups {
     this.result = frameOver({ relation: all?.rows.relation ?? groups, order }, [], index)
   }
 
-  /** Groups in the order of their first rows. Empty ones follow, by when each of their labels first appears. */
+  /** Groups in the order of their first rows. Empty ones, and all when every key is a category, go by when each label first appears. */
   #byAppearance(labels: readonly Expr[]): SortKey[] {
     const firstRow = aggregate('min', [ordinal(this.source.rows)], INT64)
     const first = perGroup(this.#observed, firstRow)
@@ -101,7 +101,7 @@ export class Groups {
       const seen = lookup({ table, on: factor.map((i, at) => [labels[i], table.key[at]]) }, perGroup(table, firstRow))
       return [{ expr: seen }, ...factor.flatMap((i) => sortKeys(labels[i]))]
     })
-    return [{ expr: lookup(this.#fromAll, first) }, ...byLabel]
+    return this.keys.every(listsCategories) ? byLabel : [{ expr: lookup(this.#fromAll, first) }, ...byLabel]
   }
 
   /** The positions of keys that vary together: all the plain ones, then each that has a full list of labels. */

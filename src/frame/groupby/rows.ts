@@ -139,7 +139,6 @@ class GroupRows<Result> {
 
   /** Calls a function with this groupby, to keep a chain going. */
   pipe<T, Extra extends unknown[]>(func: (self: this, ...extra: Extra) => T, ...extra: Extra): T {
-    named([])
     return func(this, ...extra)
   }
 

@@ -209,9 +209,12 @@ export function maskFor(frame: Frame, mask: Iterable<unknown>): Expr {
     )[0]
   }
   if (sharesRows(frame, plain)) return plain.columns[0].expr
-  const { expr } = reindexedLike(frame, onLabelsOf(frame, plain)).columns[0]
-  if (expr.nullable) throw new IndexingError(UNALIGNABLE)
-  return expr
+  // A mask with several levels, but fewer than the frame, goes by the frame's first levels.
+  const asking = plain.index.length > 1 ? { ...frame, index: frame.index.slice(0, plain.index.length) } : frame
+  const { expr } = reindexedLike(asking, onLabelsOf(asking, plain)).columns[0]
+  if (!expr.nullable) return expr
+  if (exists(frame.rows.relation)) throw new IndexingError(UNALIGNABLE)
+  return FALSE
 }
 
 /** A list of labels in which each point stands for the intervals that hold it. */

@@ -97,7 +97,7 @@ function cumulative(handle: unknown, name: 'sum' | 'min' | 'max' | 'prod', args:
     if (groups && dtype.kind === 'str')
       throw new TypeError(`dtype '${dtype.name}' does not support operation 'cum${name}'`)
     const result = name === 'prod' ? runningProduct(spec, values, skipna) : running(name, spec, values, skipna)
-    return groups && name === 'sum' ? narrowedBack('sum', values, result, spec.relation) : result
+    return groups ? narrowedBack(name, values, result, spec.relation) : result
   }
   return along(handle, axis, build, numeric_only)
 }

@@ -47,6 +47,8 @@ function refusal(dtype: DType, value: Expr): TypeError {
   const shown = constant === undefined ? 'values' : constant === null ? 'nan' : labelText(constant)
   if (dtype.kind === 'category')
     return new TypeError(`Cannot setitem on a Categorical with a new category (${shown}), set the categories first`)
+  if (constant === undefined && dtype.kind === 'int' && isMasked(dtype) && value.dtype.kind === 'float')
+    return new TypeError(`cannot safely cast non-equivalent object to ${dtype.name.toLowerCase()}`)
   const advice =
     dtype.kind === 'str'
       ? `. Value should be a string or missing value, got '${isWeak(value) ? value.dtype.kind : 'Series'}' instead.`

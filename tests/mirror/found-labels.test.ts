@@ -1,0 +1,37 @@
+// Cases about labels and alignment that the random chains of tests/fuzz found.
+import { twins } from '../fuzz/twins.ts'
+import { frame } from '../harness/fixtures.ts'
+
+const df = frame(
+  { a: ['B', 'b', 'B'], c: [null, 'q', 'q'], f: [0.5, null, 2], t: [false, true, true], v: [1, 2, 3] },
+  { dtypes: { a: 'string' } },
+)
+
+twins(
+  { df },
+  `df.rename(columns={'v': 0}).merge(df[['f']], indicator='n').groupby(0).count()
+  df.set_axis([0, 1, 2, 3, 4], axis=1).rename(columns={3: 'n'}).groupby('n').agg({4: 'var', 2: 'max'})
+  pd.concat([pd.crosstab(df['v'], df['a']), df['f']], axis=1)
+  pd.concat([pd.crosstab(df['v'], df['a']), df[['f']]])
+  pd.crosstab(df['v'], df['a']).join(df[['f']])
+  pd.crosstab(df['v'], df['a']).combine_first(df[['f']])
+  pd.crosstab(df['v'], df['a']) + df[['f']]
+  df.set_axis([0, 1, 2, 3, 4], axis=1).iloc[:, :0].add_suffix('_')
+  df.set_axis([0, 1, 2, 3, 4], axis=1).iloc[:, :0].combine_first(df)
+  d = df.groupby('t')[['v']].sum(); d.reset_index(drop=True)[d['v'] > 1]
+  d = df.groupby('t')[['v']].sum(); d.reset_index(drop=True).assign(w=d['v'])
+  d = df.set_index('a', append=True); d[d['v'] > 9][df['v'] > 1]
+  d = df.set_index(['a', 'v']); d[['f']].stack().to_frame('w')[d['t']]
+  df.astype({'a': 'category', 'c': 'category'}).value_counts(['a', 'c'])
+  df.astype({'a': 'category', 'c': 'category'}).groupby(['a', 'c'], sort=False, observed=False)['v'].sum()
+  df.astype({'a': 'category', 'c': 'category'}).groupby(['a', 'c'], sort=False, observed=False, dropna=False)['v'].sum().tolist()
+  df['v'].astype('Int64').where(df['t'], df['f'])
+  pd.Series(['b', None, 'a', 'é'], dtype='category')
+  pd.Series(['2024-03-31T01:30Z', None, '2024-01-01 10:00'], dtype='datetime64[us, Europe/Berlin]')
+  pd.Series(['2024-03-31', '2024-01'], dtype='period[M]')
+  pd.Series([90, None], dtype='timedelta64[ms]')
+  pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series(['x', None], dtype='category')})
+  pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series([1.5, 2, 3])})`,
+)
+
+twins({ df }, `df.astype({'v': 'int32'}).groupby('a')['v'].cumprod()`, { fallbacks: 1 })
