@@ -94,7 +94,7 @@ export const DELIBERATE = {
   },
   'narrow floats': {
     page: '`float32` values are added up as `float64`',
-    applies: (difference, { expected, py, source }) =>
+    applies: (difference, { expected, py, step, source }) =>
       JSON.stringify(expected).includes('"float16"')
         ? isOfType(difference) || isWithin(difference, 1e-3)
         : step.includes('np.sqrt') && source.includes('int8')
@@ -171,6 +171,11 @@ export const DELIBERATE = {
     page: 'gives each key its own values',
     applies: (difference, { step }) =>
       /groupby\(\[[^\]]*\b\d[^\]]*\].*as_index=False/.test(step) && /^\S*\.data\[[012]\]/.test(difference),
+  },
+  'running extremes beside an infinity': {
+    page: '`cummin` and `cummax` of nullable floats keep an infinity',
+    applies: (difference, { step }) =>
+      /cumm(in|ax)/.test(step) && Math.abs(numbersIn(difference)[0]) === Number.MAX_VALUE,
   },
   'narrow labels in a range': {
     page: '`set_index` keeps a narrow integer dtype',
