@@ -22,6 +22,7 @@ export interface Box {
 
 export interface Look {
   readonly color?: string
+  readonly edgeColor?: string
   readonly alpha?: number
   readonly lineWidth?: number
   readonly lineStyle?: 'solid' | 'dashed' | 'dotted' | 'none'
@@ -46,6 +47,7 @@ export interface Trace extends Look {
   readonly cell?: readonly [number, number]
   /** The text on each slice of a pie. */
   readonly notes?: readonly string[]
+  readonly startAngle?: number
   /** The part of its slot that a group of bars fills. */
   readonly width?: number
   readonly isSecondary?: boolean
@@ -69,7 +71,7 @@ export interface Figure {
   readonly size?: readonly [width: number, height: number]
   readonly palette: readonly string[]
   /** The colours that `shades` run through, and their caption. */
-  readonly scale?: { readonly colors: readonly string[]; readonly label: string }
+  readonly scale?: { readonly colors: readonly string[]; readonly label: string; readonly isShown: boolean }
   readonly legend: boolean
   readonly grid: boolean
   readonly rotation?: number

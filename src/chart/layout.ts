@@ -168,7 +168,7 @@ export function drawingOf(figure: Figure): Drawing {
   const top = MARGIN + (figure.title ? TITLE_HEIGHT : 0)
   const [wanted, height] = figure.size ?? naturalSize(figure)
   const legend = legendFor(figure, height - top - MARGIN)
-  const side = legend.width + (scale ? SCALE_WIDTH : 0)
+  const side = legend.width + (scale?.isShown ? SCALE_WIDTH : 0)
   const width = Math.ceil(figure.size ? wanted : wanted + side)
   const cell = {
     width: (width - Math.min(side, width / 2) - MARGIN) / across,
@@ -223,6 +223,7 @@ export function drawingOf(figure: Figure): Drawing {
     min <= max && {
       min,
       max,
+      show: scale.isShown,
       dimension: 2,
       seriesIndex: shaded,
       inRange: { color: scale.colors },

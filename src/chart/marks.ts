@@ -60,7 +60,7 @@ function bars(trace: Trace, place: Place): Series[] {
       stack: base && `stack ${place.figure.panels.indexOf(place.panel)}`,
       barGap: '0%',
       barCategoryGap: `${(1 - width) * 100}%`,
-      itemStyle: { opacity: alpha },
+      itemStyle: { opacity: alpha, borderColor: trace.edgeColor },
     },
   ]
 }
@@ -73,7 +73,7 @@ function histogram(trace: Trace, place: Place): Series[] {
   const x = tops.flatMap((_, i) => [trace.x[i], trace.x[i], trace.x[i + 1], trace.x[i + 1]])
   const y = tops.flatMap((top) => [floor, top, top, floor])
   const opacity = trace.alpha ?? (trace.base || panel.traces.length === 1 ? 1 : 0.55)
-  const lineStyle = { color: '#fff', width: tops.length > 100 ? 0 : 0.7 }
+  const lineStyle = { color: trace.edgeColor ?? '#fff', width: tops.length > 100 && !trace.edgeColor ? 0 : 0.7 }
   return [
     {
       type: 'line',
@@ -138,20 +138,20 @@ function hexagons({ x, y, shades = [], cell, alpha }: Trace): Series[] {
   return [{ type: 'custom', data, cell, alpha, clip: true, progressive: 0, encode: { x: 0, y: 1, tooltip: 2 } }]
 }
 
-function pie({ y, notes, alpha }: Trace, { panel, figure }: Place): Series[] {
+function pie({ y, notes, alpha, startAngle = 0 }: Trace, { panel, figure }: Place): Series[] {
   const data = y.map((value, i) => ({
     name: [panel.x.categories?.[i], notes?.[i]].filter(Boolean).join(': '),
     value: value ?? 0,
     itemStyle: { color: figure.palette[i % figure.palette.length], opacity: alpha },
   }))
-  const label = { fontSize: figure.fontSize, overflow: 'truncate' }
+  const label = { show: data.some(({ name }) => name), fontSize: figure.fontSize, overflow: 'truncate' }
   return [
     {
       type: 'pie',
       data,
       label,
       radius: '68%',
-      startAngle: 0,
+      startAngle,
       clockwise: false,
       minShowLabelAngle: 1,
       stillShowZeroSum: false,

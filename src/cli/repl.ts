@@ -87,6 +87,15 @@ async function follow(): Promise<void> {
     settle()
   })
   for await (const line of createInterface({ input: process.stdin })) {
+    // The REPL would pass over it, and go on with the value of half a chain.
+    const command = /^\s*\.([A-Za-z_$][\w$]*)/.exec(line)?.[1]
+    if (command && server.getPrompt() === '' && !Object.hasOwn(server.commands, command)) {
+      server.close()
+      process.stdin.destroy()
+      throw new SyntaxError(
+        `the line before '${line.trim()}' has already run. Put a chain of several lines in brackets`,
+      )
+    }
     await new Promise<void>((resolve) => {
       settle = resolve
       input.write(`${line}\n`)

@@ -12,8 +12,9 @@ const NAMES: Readonly<Record<string, string | undefined>> = {
   float: 'number',
   bool: 'boolean',
   str: 'string',
-  datetime: 'pd.Timestamp',
-  timedelta: 'pd.Timedelta',
+  // These compile both in a file of their own and pasted beside any import.
+  datetime: "import('clickframe').Timestamp",
+  timedelta: "import('clickframe').Timedelta",
 }
 
 /** A plain float's gap is NaN, which is a number. */
@@ -32,7 +33,10 @@ export async function run(args: string[]): Promise<void> {
   const fields = new Map(
     frameOf(df).columns.map(({ label, expr }, i) => [labelText(label), typeOf(expr.dtype, gaps[i])]),
   )
-  const words = parse(withoutCompression(positionals[0])).name.match(/[a-z][a-z\d]*/gi) ?? []
+  const words =
+    parse(withoutCompression(positionals[0]))
+      .name.replace(/^\P{L}+/u, '')
+      .match(/[\p{L}\d]+/gu) ?? []
   const lines = Array.from(
     fields,
     ([name, type]) => `  ${/^[a-z_$][\w$]*$/i.test(name) ? name : JSON.stringify(name)}: ${type}\n`,

@@ -47,6 +47,8 @@ test.each([
   [['mcp', '--help'], '', 0, 'serve a sandboxed database'],
   [[], 'pd.Series([20, 22]).sum()', 0, '42'],
   [[], 'pd.Series([', 1, 'in the middle of a statement'],
+  [[], '(pd.Series([20, 22])\n  .sum())', 0, '42'],
+  [[], 'const total = pd.Series([20, 22])\n  .sum()\ntotal', 1, 'in brackets'],
   [['absent.csv'], '', 1, "No such file or directory: 'absent.csv'"],
   [['tpyes'], '', 1, "there is no file or command named 'tpyes'"],
   [[join(folder, 'notes.doc')], '', 1, "'notes.doc' does not tell the format"],

@@ -44,8 +44,8 @@ const LOOKS = {
     { label: ['p', 'q'] },
     { xlabel: 'row' },
   ],
-  barh: [{ stacked: true }, { width: 0.3 }, { logx: true }, { xlim: [0, 50] }],
-  hist: [{ stacked: true }, { orientation: 'horizontal' }, { by: 'name' }, { logy: true }],
+  barh: [{ edgecolor: 'k' }, { stacked: true }, { width: 0.3 }, { logx: true }, { xlim: [0, 50] }],
+  hist: [{ edgecolor: 'k' }, { stacked: true }, { orientation: 'horizontal' }, { by: 'name' }, { logy: true }],
   box: [{ vert: false }, { subplots: true }, { color: 'k' }, { by: 'legs' }],
 }
 const plainly = (svg) => svg.replace(/zr\d+-\w+(-\d+)?/g, '')
@@ -157,4 +157,15 @@ test('awkward data stays readable', () => {
   const bubbles = pd.DataFrame({ x: [1, 2, 3], people: [1e9, 2.5e8, 1] }).plot.scatter('x', 'x', 'people')
   expect(bubbles.figure.panels[0].traces[0].sizes).toEqual([75, expect.closeTo(37.5), 3])
   expect(pd.Series([0, 10, 20, 30, 40]).plot.box({ logy: true }).to_svg()).not.toMatch(/NaN|Infinity/)
+})
+
+test("a pie's labels and start, and the scale of colours", () => {
+  const { plot } = df.legs
+  expect(textsIn(plot.pie({ labels: ['p', 'q', 'r'] }))).toEqual(['p', 'q', 'r'])
+  expect(textsIn(plot.pie({ labels: null, autopct: '%1.0f%%' }))).toContain('25%')
+  expect(() => plot.pie({ labels: ['p'] })).toThrow('one for each slice')
+  const start = (options) => /<path d="M[^A]*/.exec(plot.pie({ labels: null, ...options }).to_svg())[0]
+  expect(start({ startangle: 90 })).not.toBe(start({}))
+  expect(textsIn(df.plot.hexbin('legs', 'kilos'))).toContain('count')
+  expect(textsIn(df.plot.hexbin('legs', 'kilos', { colorbar: false }))).not.toContain('count')
 })

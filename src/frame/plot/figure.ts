@@ -179,7 +179,11 @@ export function figureOf(subject: Subject, options: PlotOptions, ownBins = false
     size: figsize && [figsize[0] * 100, figsize[1] * 100],
     palette: paletteOf(panels, options),
     scale: isShaded
-      ? { colors: colormapNamed(cmap ?? 'viridis').colors, label: String(options.c ?? options.C ?? 'count') }
+      ? {
+          colors: colormapNamed(cmap ?? 'viridis').colors,
+          label: String(options.c ?? options.C ?? 'count'),
+          isShown: options.colorbar ?? true,
+        }
       : undefined,
     legend,
     grid,

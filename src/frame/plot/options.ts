@@ -40,6 +40,14 @@ export interface PlotOptions {
   rot?: number
   fontsize?: number
   color?: PerColumn<string>
+  /** The outline of bars. */
+  edgecolor?: string
+  /** False hides the scale of colours. */
+  colorbar?: boolean
+  /** The names of a pie's slices. `null` leaves them out. */
+  labels?: Iterable<Key> | null
+  /** Where a pie's first slice starts, in degrees from three o'clock. */
+  startangle?: number
   colormap?: string
   cmap?: string
   alpha?: number
@@ -102,16 +110,16 @@ const DENSITY = `${AXES} column secondary_y style linestyle linewidth lw bw_meth
 const KEYWORDS: Readonly<Record<PlotKind, string>> = {
   line: LINES,
   area: LINES,
-  bar: `${SERIES} width`,
-  barh: `${SERIES} width`,
-  hist: `${AXES} stacked bins range density cumulative orientation by column`,
+  bar: `${SERIES} width edgecolor`,
+  barh: `${SERIES} width edgecolor`,
+  hist: `${AXES} stacked bins range density cumulative orientation by column edgecolor`,
   box: `${AXES} by column vert showfliers whis`,
-  pie: `${EVERY} autopct ylabel`,
-  scatter: `${AXES} x s c marker`,
+  pie: `${EVERY} autopct ylabel labels startangle`,
+  scatter: `${AXES} x s c marker colorbar`,
   kde: DENSITY,
   density: DENSITY,
   hexbin:
-    'kind x y C reduce_C_function gridsize mincnt title figsize legend fontsize colormap cmap alpha layout xlabel ylabel xlim ylim grid rot sharex sharey',
+    'kind x y C reduce_C_function gridsize mincnt colorbar title figsize legend fontsize colormap cmap alpha layout xlabel ylabel xlim ylim grid rot sharex sharey',
 }
 
 const MAX_INCHES = 50
@@ -123,7 +131,7 @@ export function checked(options: PlotOptions): PlotKind {
     throw new ValueError(`${kind} is not a valid plot kind. Valid plot kinds: ${Object.keys(KEYWORDS).join(', ')}`)
   const known = KEYWORDS[kind].split(' ')
   refuse(Object.fromEntries(Object.entries(options).filter(([name]) => !known.includes(name))))
-  for (const name of ['rot', 'fontsize', 'alpha', 'linewidth', 'lw', 'width', 'whis', 'mincnt'] as const)
+  for (const name of ['rot', 'fontsize', 'alpha', 'linewidth', 'lw', 'width', 'whis', 'mincnt', 'startangle'] as const)
     if (options[name] !== undefined && !Number.isFinite(options[name]))
       throw new TypeError(`${name} must be a number, not ${repr(options[name])}`)
   if (
@@ -192,6 +200,7 @@ export function lookOf(options: PlotOptions, name: string, at: number): Look {
   const color = valueFor(options.color, name, at) ?? letter
   return {
     color: color === undefined ? undefined : colorOf(color),
+    edgeColor: options.edgecolor === undefined ? undefined : colorOf(options.edgecolor),
     alpha: options.alpha,
     lineWidth: options.linewidth ?? options.lw,
     lineStyle: spelled(LINE_STYLES, options.linestyle ?? dashes ?? (mark && ''), 'line style'),

@@ -125,16 +125,25 @@ export function barPanel(frame: Frame, columns: readonly Field[], kind: Kind, op
 
 export function piePanel(frame: Frame, columns: readonly Field[], _: Kind, options: PlotOptions): Panel {
   const panel = barPanel(frame, columns, 'pie', options)
-  const { autopct } = options
+  const { autopct, labels, startangle } = options
+  const own = panel.x.categories ?? []
+  const categories =
+    labels === undefined
+      ? own
+      : labels === null
+        ? own.map(() => '')
+        : Array.from(labels, (label) => nameOf(toScalar(label)))
+  if (categories.length !== own.length) throw new ValueError(`labels must have ${own.length} names, one for each slice`)
   const traces = panel.traces.map((trace) => {
     if (trace.y.some((value) => (value ?? 0) < 0)) throw new ValueError("pie plot doesn't allow negative values")
     const total = trace.y.reduce((sum: number, value) => sum + (value ?? 0), 0)
     return {
       ...trace,
+      startAngle: startangle,
       notes: autopct ? trace.y.map((value) => numberFormat(autopct)((100 * (value ?? 0)) / (total || 1))) : undefined,
     }
   })
-  return { ...panel, traces }
+  return { ...panel, x: { ...panel.x, categories }, traces }
 }
 
 /** matplotlib sizes a point by its area. */
