@@ -17,7 +17,7 @@ import type { Condition, Expr, Scan, Source, SourceField, Use } from '../../plan
 import { inArrivalOrder, inKeyOrder, numbers, scan, sourceColumn } from '../../plan/relation.ts'
 import type { Task } from '../../plan/task.ts'
 import { perform, runNow } from '../../runtime/task.ts'
-import { insertInto, step, throughScratch } from '../output.ts'
+import { insertInto, withScratch } from '../output.ts'
 import { oneFile } from '../parquet/read.ts'
 import { type Address, placeOf } from './address.ts'
 import { ask, pullPieces } from './ask.ts'
@@ -255,11 +255,12 @@ class LiveTable {
       )
     }
     const stitcher = new Stitcher(path)
+    const convert = (piece: string, file: string) => this.#convert(piece, wanted, file)
     yield* pullPieces(this.address, this.#part(wanted, where), (piece) =>
-      throughScratch(
-        (file) => this.#convert(piece, wanted, file),
-        step((file) => stitcher.add(file)),
-      ),
+      withScratch(function* (file) {
+        yield* convert(piece, file)
+        stitcher.add(file)
+      }),
     )
     return stitcher.finish()
   }
