@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { EngineError } from '../plan/errors.ts'
 import { concealed, revealed } from '../plan/secrets.ts'
+import { tlsConfig } from './authorities.ts'
 import { native, type Pointer } from './native.ts'
 import { allocator } from './pages.ts'
 import { scratchFolder } from './scratch.ts'
@@ -71,13 +72,13 @@ const written = new WeakMap<Buffer, number>()
 export const rowsWritten = (output: Buffer): number => written.get(output) ?? 0
 
 // The engine has one data path for the whole process. With this, a table in any other folder can be attached later.
-const CONFIG = '<clickhouse><custom_local_disks_base_directory>/</custom_local_disks_base_directory></clickhouse>'
+const CONFIG = '<custom_local_disks_base_directory>/</custom_local_disks_base_directory>'
 let startUp: readonly string[] | undefined
 
 function startUpFlags(): readonly string[] {
   if (!startUp) {
     const config = join(scratchFolder(), 'config.xml')
-    writeFileSync(config, CONFIG)
+    writeFileSync(config, `<clickhouse>${CONFIG}${tlsConfig()}</clickhouse>`)
     startUp = [`--path=${join(scratchFolder(), 'engine')}`, `--config-file=${config}`]
   }
   return startUp
