@@ -32,5 +32,9 @@ events = pd.DataFrame(
 pd.DataFrame({"user_id": np.arange(users), "age": random.integers(18, 80, users)}).to_parquet(f"{folder}/users.parquet")
 if len(sys.argv) > 4:
     events.to_csv(f"{folder}/events.csv", index=False)
+    events.to_csv(f"{folder}/quoted.csv", index=False, quoting=1, lineterminator="\r\n")
+    events.to_csv(f"{folder}/continental.csv", index=False, sep=";", decimal=",")
+    events.drop(columns="time").to_csv(f"{folder}/spaced.csv", index=False, sep=" ", na_rep="NA")
+    events.assign(country="é" + events.country).to_csv(f"{folder}/legacy.csv", index=False, encoding="cp1252")
     events.drop(columns="time").to_json(f"{folder}/events.jsonl", orient="records", lines=True)
 events.to_parquet(f"{folder}/events.parquet", row_group_size=50_000 if rough else None)

@@ -14,7 +14,11 @@ export const ENTRIES = {
 }
 
 /** What runs in a thread or process of its own. Tests of the source need these built too. */
-export const PROGRAMS = { drivers: './src/drivers/worker.ts', sandbox: './src/agent/program.ts' }
+export const PROGRAMS = {
+  csv: './src/io/csv/thread.ts',
+  drivers: './src/drivers/worker.ts',
+  sandbox: './src/agent/program.ts',
+}
 
 export function bundle(input, folder) {
   return build({

@@ -10,7 +10,7 @@ import { NotImplementedError, ValueError } from '../plan/errors.ts'
 import { repr } from '../plan/scalars.ts'
 import type { Task } from '../runtime/task.ts'
 import { checkZstdIsWhole, onlyMember, zipInto } from './archives.ts'
-import { decoding, LookupError, UnicodeDecodeError, UnicodeEncodeError } from './errors.ts'
+import { decoding, LookupError, UnicodeEncodeError, undecodable } from './errors.ts'
 import { scratchFile } from './input.ts'
 import { type Fill, throughScratch } from './output.ts'
 import { wasUnpacked } from './remote/file.ts'
@@ -121,11 +121,6 @@ function codec(encoding: string): { iconv: typeof import('iconv-lite'); name: st
 }
 
 export type EncodingErrors = 'strict' | 'replace' | 'ignore'
-
-export function undecodable(path: string, encoding: string): UnicodeDecodeError {
-  const advice = "Pass the file's encoding, such as { encoding: 'cp1252' } or { encoding: 'utf-16' }."
-  return new UnicodeDecodeError(`'${encoding}' codec can't decode ${repr(path)}. ${advice}`)
-}
 
 export function* checkUtf8(file: StableFile): Task<void> {
   const STEP = 2 ** 20

@@ -48,3 +48,8 @@ export function decoding<T>(path: string, format: string, work: () => T): T {
     throw new ValueError(`${repr(path)} is not a ${format} file, or is truncated or corrupt: ${reason}`, { cause })
   }
 }
+
+export function undecodable(path: string, encoding: string): UnicodeDecodeError {
+  const advice = "Pass the file's encoding, such as { encoding: 'cp1252' } or { encoding: 'utf-16' }."
+  return new UnicodeDecodeError(`'${encoding}' codec can't decode ${repr(path)}. ${advice}`)
+}

@@ -6,6 +6,8 @@ export const tuning = {
   optimise: true,
   /** A smaller file is never copied into memory. */
   minRowsToCopy: 100_000,
+  /** How much of a text table a thread parses at a time. */
+  textStretchBytes: 2 ** 22,
   /** Runs every step there, with its data sent along. */
   server: undefined as Server | undefined,
   /** Engine settings for every query. */

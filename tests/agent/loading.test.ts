@@ -187,12 +187,12 @@ test.each([
 })
 
 test('a file that changed is read again on a retry, and a repeated query fetches its new keys', async () => {
-  const path = `${tmp}/growing.csv`
-  writeFileSync(path, 'buyer,n\na,1\n')
-  const tables = { orders: { source: () => pd.read_csv(path) }, users }
+  const path = `${tmp}/growing.parquet`
+  writeFileSync(path, pd.DataFrame({ buyer: ['a'], n: [1] }).to_parquet())
+  const tables = { orders: { source: () => pd.read_parquet(path) }, users }
   const sandbox = await open(define_database({ tables }))
   await sandbox.query(BUYERS)
-  writeFileSync(path, 'buyer,n\na,1\nb,2\n')
+  writeFileSync(path, pd.DataFrame({ buyer: ['a', 'b'], n: [1, 2] }).to_parquet())
   const sql = 'SELECT count(orders.n) AS n FROM orders'
   await expect(sandbox.query(sql)).rejects.toMatchObject({ retryable: true })
   const [{ n }] = (await sandbox.query(sql)).rows

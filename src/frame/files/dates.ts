@@ -1,5 +1,7 @@
 // Dates in text files.
+
 import type { TextColumn } from '../../io/csv/read.ts'
+import { isFixedFormat } from '../../io/csv/times.ts'
 import { BOOL, INT64 } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { deferred, sql } from '../../plan/expr.ts'
@@ -51,6 +53,29 @@ function isDayFirst({ rows, label, isContinental }: TextColumn, text: Expr, dayf
   throw new ValueError(
     `The dates in column ${labelRepr(label)} could have the day or the month first. Pass { dayfirst: true } or { dayfirst: false }.`,
   )
+}
+
+const CLOCKS = ['', '%H:%M', '%H:%M:%S', '%H:%M:%S.%f']
+
+/** The order that the first values prove, which the whole column must then keep to. */
+function provenOrder(sample: readonly string[]): boolean | undefined {
+  const [days, months] = [0, 3].map((at) => sample.some((text) => Number(text.slice(at, at + 2)) > 12))
+  return days === months ? undefined : days
+}
+
+/** The format of a column whose first value has parts of fixed widths, if that is how `parsedDates` would read all such. */
+export function fixedFormat(
+  sample: readonly string[],
+  given: string | undefined,
+  dayfirst: boolean | undefined,
+): string | undefined {
+  if (given) return isFixedFormat(given) && !given.endsWith('Z') ? given : undefined
+  const shape = /^(?:\d{4}([-/])\d\d\1\d\d|\d\d([-/.])\d\d\2\d{4})(?:([ T])(\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z?))?$/
+  const [found, afterYear, beforeYear, gap = '', clock, zone = ''] = shape.exec(sample[0] ?? '') ?? []
+  const hasDayFirst = dayfirst ?? provenOrder(sample)
+  if (!found || (beforeYear && hasDayFirst === undefined)) return undefined
+  const parts = afterYear ? ['%Y', '%m', '%d'] : hasDayFirst ? ['%d', '%m', '%Y'] : ['%m', '%d', '%Y']
+  return parts.join(afterYear ?? beforeYear) + gap + CLOCKS[clock ? clock.split(/[:.]/).length - 1 : 0] + zone
 }
 
 /** A column as times. As in pandas, one that does not parse stays as it is. */

@@ -2,18 +2,18 @@
 import { layoutOf, type Placed } from '../../io/csv/layout.ts'
 import { SAMPLE_ROWS } from '../../io/csv/read.ts'
 import { COMMA_NUMBER, findDecimalCommas, findTitle, titleError } from '../../io/csv/sniff.ts'
-import { allSeen, classify, type Spelling, typedColumn } from '../../io/csv/typing.ts'
+import { typedColumn } from '../../io/csv/typing.ts'
+import { type Spelling, seenIn } from '../../io/csv/values.ts'
 import { readWorkbook, type Workbook } from '../../io/excel.ts'
 import { openInput } from '../../io/open.ts'
 import { FLOAT64, MIXED, objectOf, STR, withMask } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { deferred, literal, retyped } from '../../plan/expr.ts'
+import { deferred, retyped } from '../../plan/expr.ts'
 import { type Frame, frameOfVectors, frameOver, type Label } from '../../plan/frame.ts'
-import { orElse } from '../../plan/functions/logic.ts'
 import { vectorOf } from '../../plan/infer.ts'
 import { isTuple, labelText } from '../../plan/scalars.ts'
 import { Float, type Scalar, TypedScalar } from '../../plan/value.ts'
-import { exists, reduce } from '../../runtime/look.ts'
+import { exists } from '../../runtime/look.ts'
 import { type Args, named, refuse } from '../core/args.ts'
 import { wrapFrame } from '../core/handle.ts'
 import { callable } from '../core/surface.ts'
@@ -93,7 +93,7 @@ function frameOfSheet(all: Scalar[][], path: string, options: TableOptions): Fra
   let rows = all.filter((_, row) => !(typeof skiprows === 'number' ? row < skiprows : skiprows(row)))
   if (rows.length === 0) return { ...frameOfVectors([]), header: { names: [null], range: true } }
   const head = () =>
-    rows.slice(0, Math.max(0, ...header) + 60).map((cells, row) => ({ fields: cells.map(cellText), row, next: 0 }))
+    rows.slice(0, Math.max(0, ...header) + 60).map((cells, row) => ({ fields: cells.map(cellText), row }))
   const title = shared.findsHeader ? findTitle(head()) : undefined
   if (title && !title.certain) throw titleError(path, head()[title.rows])
   rows = rows.slice(title?.rows ?? 0)
@@ -141,12 +141,11 @@ function frameOfSheet(all: Scalar[][], path: string, options: TableOptions): Fra
       const given = shared.spelling(column)
       const spelling = {
         ...given,
-        missing: ['', ...given.missing],
         ...(values.dtype.kind !== 'str' && { decimal: '.', thousands: undefined }),
       }
-      const field = orElse(text, literal(''))
-      const seen = Number(reduce(relation, [allSeen(classify(field, spelling, undefined))])[0])
-      const parsed = typedColumn(field, spelling, seen, masked, (test) => exists(relation, test))
+      const words = Array.from(data, (_, row) => forms[3 * i + 1].get(row) as string | null)
+      const seen = seenIn(words, spelling)
+      const parsed = typedColumn(text, spelling, seen, masked, (test) => exists(relation, test))
       return parsed.dtype.kind === 'str' ? retyped(values, masked ? withMask(values.dtype) : values.dtype) : parsed
     }
     const label = labelOf(column)

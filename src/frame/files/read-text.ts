@@ -1,9 +1,9 @@
 // read_csv, read_table and read_fwf.
 import { decompressed, type EncodingErrors, inUtf8 } from '../../io/bytes.ts'
 import { fixedWidth, type Span } from '../../io/csv/fixed-width.ts'
+import type { BadLines } from '../../io/csv/parse.ts'
 import { readText, readTextChunks, type TextOptions } from '../../io/csv/read.ts'
-import { type Dialect, WHITESPACE } from '../../io/csv/records.ts'
-import type { BadLines } from '../../io/csv/source.ts'
+import { type Dialect, WHITESPACE } from '../../io/csv/tokenizer.ts'
 import { QUOTING } from '../../io/csv/write.ts'
 import { openAll } from '../../io/open.ts'
 import { ValueError } from '../../plan/errors.ts'

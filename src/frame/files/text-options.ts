@@ -1,7 +1,7 @@
 // The keywords that say how a table of text or cells becomes a frame.
 import type { LayoutOptions, Placed } from '../../io/csv/layout.ts'
-import type { TextColumn } from '../../io/csv/read.ts'
-import { DEFAULT_MISSING, type Spelling } from '../../io/csv/typing.ts'
+import type { Need, TextColumn } from '../../io/csv/read.ts'
+import { DEFAULT_MISSING, type Spelling } from '../../io/csv/values.ts'
 import {
   BOOL,
   holdsNumbers,
@@ -14,7 +14,7 @@ import {
   withMask,
 } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { deferred, retyped, sql } from '../../plan/expr.ts'
+import { deferred, derive, retyped, sql } from '../../plan/expr.ts'
 import type { Frame, Label } from '../../plan/frame.ts'
 import { cast } from '../../plan/functions/cast.ts'
 import { holds, isMissing, isTrue } from '../../plan/functions/logic.ts'
@@ -27,7 +27,7 @@ import { computeInJavaScript } from '../core/callbacks.ts'
 import { CategoricalDtype, convertTo, type DTypeLike } from '../core/inputs.ts'
 import type { Cell, Dict, Key, Value } from '../core/types.ts'
 import { type BackendOption, isMaskedBackend } from './arguments.ts'
-import { parsedDates } from './dates.ts'
+import { fixedFormat, parsedDates } from './dates.ts'
 
 type Words = Value | Iterable<Value>
 
@@ -91,12 +91,18 @@ function skipper(skiprows: TableOptions['skiprows']): number | ((row: number) =>
   return (row) => rows.has(row)
 }
 
+/** What `stated` asks of a column. */
+function needOf(spec: DTypeLike): Need {
+  if (spec instanceof CategoricalDtype) return spec.values?.dtype.kind === 'str' ? 'text' : 'typed'
+  return typeof spec === 'string' && spec !== 'category' && !holdsNumbers(parseDType(spec)) ? 'text' : 'typed'
+}
+
 /** A column in the dtype that the user named, with the errors of pandas' parser. */
 function stated(column: TextColumn, spec: DTypeLike): Expr {
   const { rows, position } = column
   const { relation } = rows
   if (spec instanceof CategoricalDtype || spec === 'category') {
-    const isText = spec !== 'category' && spec.values?.dtype.kind === 'str'
+    const isText = needOf(spec) === 'text'
     return deferred(() => {
       // Whole numbers stay whole beside a gap.
       const values = isText ? column.text() : column.typed(true)
@@ -105,8 +111,8 @@ function stated(column: TextColumn, spec: DTypeLike): Expr {
   }
   if (typeof spec !== 'string') throw new TypeError(`Cannot interpret ${repr(spec)} as a data type`)
   const dtype = parseDType(spec)
-  if (dtype === MIXED) return retyped(column.text(), objectOf(STR))
-  if (!holdsNumbers(dtype)) return cast(column.text(), dtype)
+  if (!holdsNumbers(dtype))
+    return derive(column.text(), (text) => (dtype === MIXED ? retyped(text, objectOf(STR)) : cast(text, dtype)))
   return deferred(() => {
     const values = column.typed(isMasked(dtype))
     const any = (condition: Expr) => exists(relation, isTrue(condition))
@@ -186,6 +192,9 @@ export function tableOptions<Options extends TableOptions>(options: Options) {
   }
   const dateKeys = Array.isArray(parse_dates) ? parse_dates.map(toScalar) : []
   const isDateKey = (key: Label, { label, position }: Placed) => sameScalar(key, label) || key === position
+  const holdsDates = (column: Placed, isIndex: boolean) =>
+    (parse_dates === true && isIndex) || dateKeys.some((key) => isDateKey(key, column))
+  const formatFor = (column: Placed) => (typeof date_format === 'string' ? date_format : entryFor(date_format, column))
   const dtypeFor = (column: Placed) =>
     (isDict(dtype) ? entryFor(dtype as Dict<DTypeLike>, column) : (dtype ?? undefined)) as DTypeLike | undefined
   const spelling = (column: Placed): Spelling => {
@@ -201,9 +210,8 @@ export function tableOptions<Options extends TableOptions>(options: Options) {
   const convert = (column: TextColumn): Expr | undefined => {
     const converter = entryFor(converters, column)
     if (converter) return throughConverter(column, converter)
-    if ((parse_dates === true && column.isIndex) || dateKeys.some((key) => isDateKey(key, column))) {
-      const format = typeof date_format === 'string' ? date_format : entryFor(date_format, column)
-      return parsedDates(column, format, dayfirst, parse_dates === true)
+    if (holdsDates(column, column.isIndex)) {
+      return parsedDates(column, formatFor(column), dayfirst, parse_dates === true)
     }
     const spec = dtypeFor(column)
     return spec === undefined ? undefined : stated(column, spec)
@@ -225,11 +233,12 @@ export function tableOptions<Options extends TableOptions>(options: Options) {
     findsDecimal: decimal === undefined && !thousands,
     spelling,
     convert,
-    isConverted: (column: Placed, isIndex: boolean) =>
-      entryFor(converters, column) !== undefined ||
-      dtypeFor(column) !== undefined ||
-      dateKeys.some((key) => isDateKey(key, column)) ||
-      (parse_dates === true && isIndex),
+    need(column: Placed, isIndex: boolean): Need {
+      if (entryFor(converters, column)) return 'raw'
+      const spec = dtypeFor(column)
+      return holdsDates(column, isIndex) ? 'both' : spec === undefined ? 'typed' : needOf(spec)
+    },
+    timeFormat: (column: Placed, sample: readonly string[]) => fixedFormat(sample, formatFor(column), dayfirst),
     isStated: (column: Placed) => {
       const spec = dtypeFor(column)
       return entryFor(converters, column) !== undefined || (spec !== undefined && !/float/i.test(String(spec)))

@@ -1,6 +1,7 @@
 import type { StableFile } from '../../engine/files.ts'
 import { EmptyDataError } from '../../plan/errors.ts'
-import { type Dialect, readHead } from './records.ts'
+import { readHead } from './records.ts'
+import type { Dialect } from './tokenizer.ts'
 
 /** A column's first character and the one after its last. Null is the edge of the line. */
 export type Span = readonly [start: number | null, stop: number | null]

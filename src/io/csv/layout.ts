@@ -125,6 +125,7 @@ export function layoutOf(rows: readonly Fields[], options: LayoutOptions): Layou
     columns = columns.map(({ label }, i) => ({ label, position: rest[i].position }))
   } else if (indexCol) {
     const chosen = indexCol.map((key) => indexColumn(columns, key))
+    if (new Set(chosen).size < chosen.length) throw new ValueError('list.remove(x): x not in list')
     columns = columns.filter((column) => !chosen.includes(column))
     index = chosen.map(({ label, position }) => ({ label: label === `Unnamed: ${position}` ? null : label, position }))
     if (header.length > 1) {

@@ -1,15 +1,16 @@
 // A delimited or fixed-width text file as a frame.
+
 import type { StableFile } from '../../engine/files.ts'
 import { deferred } from '../../plan/expr.ts'
 import { type Frame, frameOver } from '../../plan/frame.ts'
 import type { Expr, Rows } from '../../plan/nodes.ts'
 import { inKeyOrder } from '../../plan/relation.ts'
+import { tuning } from '../../plan/tuning.ts'
 import { position } from '../../plan/window.ts'
-import { runNow, type Task } from '../../runtime/task.ts'
-import { undecodable } from '../bytes.ts'
-import { scratchFile } from '../input.ts'
+import { undecodable } from '../errors.ts'
 import { type Layout, type LayoutOptions, layoutOf, type Placed } from './layout.ts'
-import { type Dialect, type HeadRow, readHead } from './records.ts'
+import { type BadLines, type Body, expectToParse, type TextField, tooLong } from './parse.ts'
+import { type HeadRow, readHead } from './records.ts'
 import {
   findDecimalCommas,
   findSeparator,
@@ -18,9 +19,9 @@ import {
   statedSeparator,
   titleError,
 } from './sniff.ts'
-import { asItIs, type BadLines, type Body, type Tidy, tidyCopy, tooLong } from './source.ts'
 import { TextTable } from './table.ts'
-import { likelyForm, presentText, provenBy, type Spelling } from './typing.ts'
+import type { Dialect } from './tokenizer.ts'
+import type { Spelling } from './values.ts'
 
 /** A column on its way from text to its dtype. `typed` needs a pass over the file, so ask for it late. */
 export interface TextColumn extends Placed {
@@ -34,6 +35,9 @@ export interface TextColumn extends Placed {
   text(): Expr
   typed(masked: boolean): Expr
 }
+
+/** What the user's keywords will ask of a `TextColumn`: one of its methods, or with `both`, `text` and `typed`. */
+export type Need = 'raw' | 'text' | 'typed' | 'both'
 
 export interface TextOptions extends LayoutOptions {
   readonly description: string
@@ -54,8 +58,9 @@ export interface TextOptions extends LayoutOptions {
   spelling(column: Placed): Spelling
   /** Gives the column's values, where the user has asked for more than its inferred dtype. */
   convert(column: TextColumn): Expr | undefined
-  /** Tells whether `convert` gives anything for a column. */
-  isConverted(column: Placed, isIndex: boolean): boolean
+  need(column: Placed, isIndex: boolean): Need
+  /** For a column that needs `both`: a format that reads it as `convert` would, if it reads every field. */
+  timeFormat(column: Placed, sample: readonly string[]): string | undefined
   /** Tells whether the user has said what a column is. */
   isStated(column: Placed): boolean
 }
@@ -65,9 +70,9 @@ export const SAMPLE_ROWS = 500
 interface Plan {
   readonly body: Body
   readonly layout: Layout
-  readonly direct: Tidy | undefined
   readonly spellings: ReadonlyMap<number, Spelling>
-  readonly sample: (position: number) => string[]
+  /** The first fields at a position that are not missing. */
+  sample(position: number): string[]
 }
 
 function readStart(file: StableFile, options: TextOptions) {
@@ -97,27 +102,27 @@ function plan(file: StableFile, options: TextOptions): Plan {
     if (!title.certain) throw titleError(file.path, header)
     return plan(file, { ...options, dialect, otherSeparators: undefined, findsHeader: false, skiprows: header.row })
   }
-  const { nrows, skipfooter, usecols, skiprows } = options
+  const { skipfooter, usecols, skiprows } = options
   const layout = layoutOf(
     head.map(({ fields }) => fields),
     options,
   )
   const { headRows, width } = layout
+  // As in pandas, no columns have no rows.
+  const nrows = layout.columns.length + layout.index.length > 0 ? options.nrows : 0
   const badLines = usecols ? 'cut' : options.badLines
-  const body = { file, dialect, skips, headRows, width, nrows, skipfooter, badLines }
   // A footer may be among the first rows, and must not be taken for data.
   const data = head.slice(headRows, Math.min(head.length - skipfooter, headRows + (nrows ?? SAMPLE_ROWS)))
   const long = data.find(({ fields }) => fields.length > width)
   if (long && badLines === 'error') throw tooLong(width, long.row, long.fields.length)
-  const sample = (at: number) =>
-    data.flatMap(({ fields }) => (fields.length <= width || badLines === 'cut' ? [fields[at] ?? ''] : []))
   const placed = [...layout.index, ...layout.columns]
   const spellings = new Map(placed.map((column) => [column.position, options.spelling(column)]))
+  const whole = data.filter(({ fields }) => fields.length <= width || badLines === 'cut')
+  const sample = (at: number) =>
+    whole.map(({ fields }) => fields[at] ?? '').filter((field) => !spellings.get(at)?.missing.includes(field))
   if (options.findsDecimal) {
     const open = placed.filter((column) => !options.isStated(column))
-    const values = open.map(({ position: at }) =>
-      sample(at).filter((field) => !spellings.get(at)?.missing.includes(field)),
-    )
+    const values = open.map(({ position: at }) => sample(at))
     // Between commas, "1,2" is more likely a list.
     const readsCommas = dialect.sep !== ','
     if (!readsCommas) refuseGroupingPoints(file.path, values)
@@ -127,73 +132,84 @@ function plan(file: StableFile, options: TextOptions): Plan {
       spellings.set(at, { ...(spellings.get(at) as Spelling), decimal: ',', thousands })
     }
   }
-  const skipsOnlyHead = typeof skiprows === 'number' && (headRows > 0 || !skips(0))
-  const looksTidy = data.every(({ fields }) => fields.length === width)
-  const direct = skipsOnlyHead && looksTidy && data.length > 0 ? asItIs(body, head[headRows - 1]) : undefined
-  return { body, layout, direct, spellings, sample }
+  const above = head[headRows - 1]
+  const first = above ? { offset: above.next, row: above.row + 1 } : (head[headRows] ?? { offset: file.size, row: 0 })
+  const rowBytes = data.length > 0 ? (data[data.length - 1].next - first.offset) / data.length : width
+  const later = typeof skiprows === 'function' ? skips : undefined
+  return {
+    body: { file, dialect, first, skips: later, width, nrows, skipfooter, badLines, rowBytes },
+    layout,
+    spellings,
+    sample,
+  }
 }
 
-function frameOf(
-  { layout, spellings, sample, direct, body }: Plan,
-  options: TextOptions,
-  copy: Tidy | (() => Task<Tidy>),
-  start = 0,
-): Frame {
-  const fields = [...layout.index, ...layout.columns].map((placed) => {
-    const { position: at } = placed
-    const spelling = spellings.get(at) as Spelling
-    const needsText = options.isConverted(placed, layout.index.includes(placed))
-    const form = needsText ? 'text' : likelyForm(sample(at), spelling)
-    return { position: at, spelling, proven: provenBy(sample(at), spelling), form, needsText }
+function tableOf({ layout, spellings, sample, body }: Plan, options: TextOptions): TextTable {
+  const fields = [...layout.index, ...layout.columns].map((placed, i): TextField => {
+    const spelling = spellings.get(placed.position) as Spelling
+    const need = options.need(placed, i < layout.index.length)
+    return {
+      position: placed.position,
+      spelling: need === 'raw' ? { ...spelling, missing: [] } : spelling,
+      keepsText: need !== 'typed',
+      timeFormat: need === 'both' && tuning.optimise ? options.timeFormat(placed, sample(placed.position)) : undefined,
+      isText: need === 'raw' || need === 'text',
+    }
   })
-  const table = new TextTable(options.description, layout.width, fields, direct, copy)
+  return new TextTable(options.description, body, fields)
+}
+
+function frameOf({ layout, spellings, body }: Plan, options: TextOptions, table: TextTable, start = 0): Frame {
   const rows = inKeyOrder(table.relation)
   const isContinental = body.dialect.sep === ';' || [...spellings.values()].some(({ decimal }) => decimal === ',')
-  const field = (placed: Placed, isIndex: boolean) => {
-    const { label, position: at } = placed
-    const spelling = spellings.get(at) as Spelling
-    const raw = () => table.text(at)
-    const converted = options.convert({
-      ...placed,
-      rows,
-      isIndex,
-      isContinental,
-      raw,
-      typed: (masked) => table.fromText(at, masked),
-      text: () => presentText(raw(), spelling),
-    })
-    return { label, expr: converted ?? deferred(() => table.inferred(at, options.masked)) }
-  }
-  const index = layout.index.map((level) => field(level, true))
-  const columns = layout.columns.map((column) => field(column, false))
+  const fields = [...layout.index, ...layout.columns].map((placed, i) => {
+    const text = () => deferred(() => table.text(i))
+    const typed = (masked: boolean) => table.typed(i, masked)
+    const isIndex = i < layout.index.length
+    const converted = options.convert({ ...placed, rows, isIndex, isContinental, raw: text, text, typed })
+    return { label: placed.label, expr: converted ?? deferred(() => typed(options.masked)) }
+  })
+  const index = fields.splice(0, layout.index.length)
   const numbered = [{ label: null, expr: position(rows, start), range: true }]
-  return { ...frameOver(rows, columns, index.length > 0 ? index : numbered), header: layout.header }
+  return { ...frameOver(rows, fields, index.length > 0 ? index : numbered), header: layout.header }
+}
+
+/** Asks about each row once, since a test may be random, and a row may be read several times. */
+function withFirmSkips(options: TextOptions): TextOptions {
+  const { skiprows } = options
+  if (typeof skiprows === 'number') return options
+  const [UNASKED, KEPT, SKIPPED] = [0, 1, 2]
+  let answers = new Uint8Array(SAMPLE_ROWS)
+  const firm = (row: number) => {
+    if (row >= answers.length) answers = Buffer.concat([answers], 2 * row)
+    if (answers[row] === UNASKED) answers[row] = skiprows(row) ? SKIPPED : KEPT
+    return answers[row] === SKIPPED
+  }
+  return { ...options, skiprows: firm }
 }
 
 export function readText(file: StableFile, options: TextOptions): Frame {
-  const planned = plan(file, options)
+  if (options.nrows === undefined) expectToParse(file)
+  const planned = plan(file, withFirmSkips(options))
+  const table = tableOf(planned, options)
   // The user's callbacks run now, while what they close over is as it was.
-  const hasCallback = typeof options.skiprows === 'function' || typeof options.badLines === 'function'
-  const copy = () => tidyCopy(planned.body)
-  return frameOf(planned, options, hasCallback ? runNow(copy()) : copy)
+  if (typeof options.skiprows === 'function' || typeof options.badLines === 'function') table.read()
+  return frameOf(planned, options, table)
 }
 
 /** The file in frames of `size` rows, each typed by itself. */
 export function readTextChunks(file: StableFile, options: TextOptions, size: number): IterableIterator<Frame> {
-  const planned = { ...plan(file, options), direct: undefined, sample: () => [] }
+  const planned = plan(file, withFirmSkips(options))
   function* chunks(): Generator<Frame> {
-    const ends: number[] = []
-    let rows = 0
-    const whole = runNow(
-      tidyCopy(planned.body, (bytes) => {
-        ends[Math.floor(rows++ / size)] = bytes
-      }),
-    )
-    for (const [i, end] of (rows === 0 ? [0] : ends).entries()) {
-      const part = scratchFile(file.path, (write) => {
-        for (let at = ends[i - 1] ?? 0; at < end; at += 2 ** 24) write(whole.file.read(at, Math.min(end - at, 2 ** 24)))
-      })
-      yield frameOf(planned, options, { ...whole, file: part }, i * size)
+    const { nrows = Number.POSITIVE_INFINITY } = planned.body
+    let { first } = planned.body
+    for (let start = 0; start === 0 || start < nrows; start += size) {
+      const chunk = { ...planned, body: { ...planned.body, first, nrows: Math.min(size, nrows - start) } }
+      const table = tableOf(chunk, options)
+      const { rowCount, next } = table.read()
+      if (rowCount > 0 || start === 0) yield frameOf(chunk, options, table, start)
+      if (rowCount < size) return
+      first = next
     }
   }
   return chunks()

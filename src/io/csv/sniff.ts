@@ -2,8 +2,9 @@
 import type { StableFile } from '../../engine/files.ts'
 import { ParserError } from '../../plan/errors.ts'
 import { repr } from '../../plan/scalars.ts'
-import { type Dialect, type HeadRow, readHead } from './records.ts'
-import { DEFAULT_MISSING } from './typing.ts'
+import { type HeadRow, readHead } from './records.ts'
+import type { Dialect } from './tokenizer.ts'
+import { DEFAULT_MISSING } from './values.ts'
 
 const SNIFFED_ROWS = 60
 const MAX_TITLE_ROWS = 20
@@ -11,17 +12,19 @@ const MAX_TITLE_ROWS = 20
 const isEmpty = (field: string): boolean => field.trim() === ''
 const isNumberLike = (field: string): boolean => /^\s*[-+]?[.,]?\d[\d.,:/ eE+-]*$/.test(field)
 
-function usualWidth(rows: readonly HeadRow[]): number {
+type Row = Pick<HeadRow, 'fields' | 'row'>
+
+function usualWidth(rows: readonly Row[]): number {
   const counts = new Map<number, number>()
   for (const { fields } of rows) counts.set(fields.length, (counts.get(fields.length) ?? 0) + 1)
   return [...counts].sort(([a, m], [b, n]) => n - m || b - a)[0]?.[0] ?? 0
 }
 
 /** Rows above what looks like the header. It is `certain` when that row has words over a column of numbers. */
-export function findTitle(rows: readonly HeadRow[]): { rows: number; certain: boolean } | undefined {
+export function findTitle(rows: readonly Row[]): { rows: number; certain: boolean } | undefined {
   const width = usualWidth(rows.slice(1))
-  const isLone = ({ fields }: HeadRow) => fields.slice(1).every(isEmpty)
-  const isShort = (row: HeadRow) => isLone(row) || row.fields.filter((field) => !isEmpty(field)).length < width - 1
+  const isLone = ({ fields }: Row) => fields.slice(1).every(isEmpty)
+  const isShort = (row: Row) => isLone(row) || row.fields.filter((field) => !isEmpty(field)).length < width - 1
   const at = rows.findIndex((row) => !isShort(row))
   if (width < 2 || at < 1 || at > MAX_TITLE_ROWS) return undefined
   const { fields: header } = rows[at]
@@ -45,7 +48,7 @@ export function findTitle(rows: readonly HeadRow[]): { rows: number; certain: bo
   return certain || isLikely ? { rows: at, certain } : undefined
 }
 
-export function titleError(path: string, header: HeadRow): ParserError {
+export function titleError(path: string, header: Row): ParserError {
   const advice = `If the names are on line ${header.row + 1}, pass { skiprows: ${header.row} }; otherwise pass { header: 0 }.`
   return new ParserError(`${repr(path)} seems to have a title above its header. ${advice}`)
 }

@@ -6,7 +6,7 @@ import { ValueError } from '../../plan/errors.ts'
 import { type Frame, frameOfVectors, type Label } from '../../plan/frame.ts'
 import { vectorOf } from '../../plan/infer.ts'
 import { repr } from '../../plan/scalars.ts'
-import { undecodable } from '../bytes.ts'
+import { undecodable } from '../errors.ts'
 import { checkWidth } from '../input.ts'
 import { type Json, type JsonObject, parseJson, toCell } from './parse.ts'
 

@@ -140,7 +140,7 @@ function excerpt(
   const kept = parts.flatMap((part, number) =>
     needed[number] ? [{ number, ...part, ...(cut && { file: cut.file, rowCount: cut.rowCount }) }] : [],
   )
-  const source = sourceOf(description, kept, parts.length > 1)
+  const source = sourceOfParts(description, kept, parts.length > 1)
   const { acquire } = source
   if (!cut) return { source, start }
   source.acquire = () => {
@@ -150,9 +150,10 @@ function excerpt(
   return { source, start: start + cut.start }
 }
 
-export const scanOfParts = (description: string, parts: readonly Part[]): Scan => scan(sourceOf(description, parts))
+export const scanOfParts = (description: string, parts: readonly Part[]): Scan =>
+  scan(sourceOfParts(description, parts))
 
-function sourceOf(description: string, parts: readonly Part[], isAmongMany = false): Source {
+export function sourceOfParts(description: string, parts: readonly Part[], isAmongMany = false): Source {
   const files = parts.map(({ file }) => file)
   const remote = files.filter(isRemote)
   const local = files.filter((file) => !isRemote(file))

@@ -112,6 +112,8 @@ describe('keywords', () => {
     { usecols: ['c', 'a'] },
     { usecols: [2, 0] },
     { usecols: ['z'] },
+    { usecols: [] },
+    { index_col: [0, 0] },
     { usecols: [0, 2], names: ['p', 'q'], header: 0 },
     { usecols: [1], header: null },
     { index_col: 0 },
@@ -277,14 +279,13 @@ describe('files as people save them', () => {
     test(`a guess is refused with ${advice}`, () => expect(() => pd.read_csv(bytes, options).to_dict()).toThrow(advice))
 })
 
-test('reading runs no query until a look, and one pass types every column', () => {
+test('dtypes and the length take no query', () => {
   const queries = []
   const stop = pd.on('query', (event) => queries.push(event))
   const df = pd.read_csv(fileWith('a,b\n1,x\n'))
-  expect(queries).toEqual([])
   expect([df.a.dtype, df.b.dtype, df.length]).toEqual(['int64', 'str', 1])
   stop()
-  expect(queries).toHaveLength(1)
+  expect(queries).toEqual([])
 })
 
 test('files with different separators meet in one query', () => {

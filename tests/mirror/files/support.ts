@@ -55,14 +55,15 @@ export async function sameForPandas(write, read, writeOurs, fixtures = {}, suffi
   )
 }
 
-/** Runs a check as it is, and again with every file taken for a large one, whose parsed values are kept. */
+/** Runs a check as it is, with every file taken for a large one that threads share, and with no room to keep its values. */
 export async function asSmallAndLarge(run) {
-  const { minRowsToCopy } = tuning
-  await run()
-  tuning.minRowsToCopy = 0
+  const usual = { ...tuning }
   try {
-    await run()
+    for (const changes of [{}, { minRowsToCopy: 0, textStretchBytes: 16 }, { optimise: false }]) {
+      Object.assign(tuning, usual, changes)
+      await run()
+    }
   } finally {
-    tuning.minRowsToCopy = minRowsToCopy
+    Object.assign(tuning, usual)
   }
 }
