@@ -8,9 +8,7 @@ import type {
   Expr,
   Filter,
   Group,
-  Input,
   Join,
-  Kept,
   KeyPairs,
   Link,
   Lookup,
@@ -18,31 +16,21 @@ import type {
   RawSql,
   Relation,
   Scan,
-  Server,
   Settings,
   Slice,
   SortKey,
-  Source,
-  SourceField,
   Union,
-  Values,
   Window,
 } from '../plan/nodes.ts'
-import { isOptional, scan, slice } from '../plan/relation.ts'
+import { isOptional, slice } from '../plan/relation.ts'
 import { tuning } from '../plan/tuning.ts'
 import { direction, effectiveKeys } from '../plan/window.ts'
 import { inputsOf, leavesOf, linkKeys, topLayer } from './leaves.ts'
-import { columnName, ROW_ID, tableName } from './names.ts'
-import { type Reading, useOf } from './pushdown.ts'
-import { quoteField, quoteName } from './quote.ts'
-import { bracketed, Select, subquery } from './select.ts'
-import { excerptFor, fieldKey, fieldOf, narrowKeyBase, thresholdKey } from './sources.ts'
-
-/** Fields of a scan that the engine holds in memory, by `fieldKey`, after the row id. */
-export interface Copy {
-  readonly relation: Kept
-  readonly positions: ReadonlyMap<string, number>
-}
+import { quoteName } from './quote.ts'
+import { Reads, type Site } from './reads.ts'
+import { Scope, type Table } from './scope.ts'
+import { bracketed, type Select, subquery } from './select.ts'
+import { excerptFor, narrowKeyBase, thresholdKey } from './sources.ts'
 
 export interface CompileOptions {
   /** Names for the outputs, in place of generated ones. */
@@ -50,52 +38,21 @@ export interface CompileOptions {
   readonly settings?: Settings
 }
 
-/** Where a statement will run, and what it reads in place of some relations. */
-export interface Site {
-  readonly server?: Server
-  readonly copies?: ReadonlyMap<Scan, Copy>
-  /** For a part that is computed elsewhere: what brings its leaves here, as the columns v0, v1 and so on. */
-  bring?(relation: Relation, leaves: readonly Expr[]): Scan | Compiled | undefined
-}
-
 const JOINS = { inner: 'INNER', left: 'LEFT', right: 'RIGHT', outer: 'FULL', cross: 'CROSS' }
 const UNLIMITED = '18446744073709551615'
 
-/** A finished subquery, and the alias of each output in it. */
-interface Table {
-  readonly text: string
-  readonly aliases: readonly string[]
-}
-
 /** Writes one statement. */
 export class Writer {
-  readonly #inputs = new Set<Input>()
-  readonly #uploads = new Map<string, Compiled>()
-  /** Text that goes in last: users' own SQL, which indenting could change, and tables that depend on the whole statement. */
-  readonly #lateTexts: (() => string)[] = []
+  readonly #scope = new Scope()
+  readonly #reads: Reads
   #sorts = false
-  #aliases = 0
-  #shared = 0
-  #tables = 0
-  readonly #passes: NonNullable<Select['pass']>[] = []
-  readonly #served = new Map<Scan, { readings: Reading[]; text: string }>()
 
-  constructor(private readonly site: Site) {}
-
-  finished(sql: string): Compiled {
-    // Quoting escapes NUL, so it can only be a placeholder.
-    const texts = this.#lateTexts.map((text) => text())
-    const filled = sql.split('\0').map((part, i) => (i % 2 === 0 ? part : texts[Number(part)]))
-    const compiled = { sql: filled.join(''), inputs: [...this.#inputs] }
-    if (this.site.server) return { ...compiled, server: this.site.server, uploads: this.#uploads }
-    const passes = new Map<Scan, SourceField[]>()
-    for (const { scan, fields, isWhole } of this.#passes)
-      if (isWhole) passes.set(scan, [...(passes.get(scan) ?? []), ...fields])
-    return { ...compiled, passes, sorts: this.#sorts }
+  constructor(private readonly site: Site) {
+    this.#reads = new Reads(site, this.#scope)
   }
 
-  #late(text: () => string): string {
-    return `\0${this.#lateTexts.push(text) - 1}\0`
+  finished(sql: string): Compiled {
+    return { ...this.#reads.finished(sql), sorts: this.#sorts }
   }
 
   statement({ relation, order, outputs }: Query, { names, settings }: CompileOptions): string {
@@ -104,28 +61,16 @@ export class Writer {
     // The outermost statement is the last to come here.
     this.#sorts = select.orderBy.length > 0 && !select.limit
     if (this.#sorts) this.#sortsAll(select)
-    const list = outputs.map((expr) => [select.render(expr), this.#alias()] as const)
+    const list = outputs.map((expr) => [select.render(expr), this.#scope.alias()] as const)
     // A read-only user of a server may set nothing.
     select.settings = this.site.server ? {} : { ...select.settings, ...settings, ...tuning.settings }
     if (!names) return select.write(list)
     // Users' names go in a SELECT of their own, where they can shadow nothing.
-    const table = this.#tableAlias()
+    const table = this.#scope.tableAlias()
     const renamed = list.map(([, alias], i) => [`${table}.${alias}`, quoteName(names[i])] as const)
-    const outer = this.#select(`${subquery(select.write(list))} AS ${table}`)
+    const outer = this.#scope.select(`${subquery(select.write(list))} AS ${table}`)
     outer.settings = select.settings
     return outer.write(renamed)
-  }
-
-  #select(from: string, bound?: Map<Expr, string>): Select {
-    return new Select(() => `e${++this.#shared}`, from, bound)
-  }
-
-  #alias(): string {
-    return `c${++this.#aliases}`
-  }
-
-  #tableAlias(): string {
-    return `t${++this.#tables}`
   }
 
   /** A SELECT over the rows of `relation` that can render `exprs`. */
@@ -135,13 +80,13 @@ export class Writer {
 
   /** An output list is computed before LIMIT applies, so an expression that can fail goes above it. */
   #safeFor(exprs: readonly Expr[], select: Select, leaves: readonly Expr[]): Select {
-    return select.limit && exprs.some((expr) => settle(expr).throws) ? this.#nest(select, leaves) : select
+    return select.limit && exprs.some((expr) => settle(expr).throws) ? this.#scope.nest(select, leaves) : select
   }
 
   /** A SELECT over the rows of `relation` that binds `leaves`. */
   #resolve(relation: Relation, leaves: readonly Expr[]): Select {
     const brought = this.site.bring?.(relation, leaves)
-    if (brought) return this.#brought(brought, leaves)
+    if (brought) return this.#reads.brought(brought, leaves)
     const layer = topLayer(relation, leaves)
     if (layer.length === 0) return this.#open(relation, leaves)
     const inLayer = new Set(layer)
@@ -156,41 +101,16 @@ export class Writer {
   /** A LIMIT stops the engine from moving a filter down through shared expressions, which takes it exponential time. */
   #computeOnce(select: Select, leaves: readonly Expr[]): Select {
     select.limit ??= `LIMIT ${UNLIMITED}`
-    return this.#nest(select, leaves)
+    return this.#scope.nest(select, leaves)
   }
 
   /** The engine computes a window again for each mention, even through an alias, so expressions over it go a SELECT higher. */
   #above(select: Select, leaves: readonly Expr[]): Select {
     const { arrival, settings } = select
-    const outer = this.#nest(select, leaves)
+    const outer = this.#scope.nest(select, leaves)
     const rowId = arrival && leaves.find((leaf) => select.render(leaf) === arrival.rowId)
     if (rowId) outer.arrival = { rowId: outer.render(rowId), settings }
     return outer
-  }
-
-  #brought(part: Scan | Compiled, leaves: readonly Expr[]): Select {
-    const table = this.#tableAlias()
-    const from = 'sql' in part ? `sent_${table}` : this.#tableOf(part, [])
-    if ('sql' in part) this.#uploads.set(from, part)
-    return this.#select(`${from} AS ${table}`, new Map(leaves.map((leaf, i) => [leaf, `${table}.${columnName(i)}`])))
-  }
-
-  #tableOf(relation: Scan, fields: readonly SourceField[]): string {
-    this.#inputs.add(relation)
-    return this.#select('').fill(relation.source.table(fields))
-  }
-
-  /** Every reading of a scan in one statement gets the same copy, so that they agree on its rows and their order. */
-  #servedTable(relation: Scan, reading: Reading): string {
-    const readings: Reading[] = []
-    const table = () => {
-      const use = useOf(readings)
-      return this.#tableOf(scan(relation.source.serve?.(use) as Source), use.fields)
-    }
-    const served = this.#served.get(relation) ?? { readings, text: this.#late(table) }
-    this.#served.set(relation, served)
-    served.readings.push(reading)
-    return served.text
   }
 
   /** Rows that arrive in the order of every window need no sort, and then still arrive in that order. */
@@ -223,10 +143,10 @@ export class Writer {
     const columns = leaves.filter((leaf): leaf is Column => leaf.kind === 'column' && leaf.owner === relation)
     switch (relation.kind) {
       case 'scan':
-        return this.#scan(relation, columns)
+        return this.#reads.scan(relation, columns)
       case 'values':
       case 'kept':
-        return this.#memory(relation, columns)
+        return this.#reads.memory(relation, columns)
       case 'sql':
         return this.#raw(relation, columns)
       case 'group':
@@ -238,24 +158,8 @@ export class Writer {
     }
   }
 
-  #finish(select: Select, texts: readonly string[]): Table {
-    const aliases = new Map(texts.map((text) => [text, '']))
-    for (const text of aliases.keys()) aliases.set(text, /^c\d+$/.test(text) ? text : this.#alias())
-    const text = `${subquery(select.write([...aliases]))} AS ${this.#tableAlias()}`
-    return { text, aliases: texts.map((output) => aliases.get(output) as string) }
-  }
-
-  /** Makes `select` the subquery of a new one that binds `keep`. */
-  #nest(select: Select, keep: readonly Expr[]): Select {
-    const { text, aliases } = this.#finish(
-      select,
-      keep.map((expr) => select.render(expr)),
-    )
-    return this.#select(text, new Map(keep.map((expr, i) => [settle(expr), aliases[i]])))
-  }
-
   #reopen(select: Select, keep: readonly Expr[]): Select {
-    return select.isClosed || !tuning.optimise ? this.#nest(select, keep) : select
+    return select.isClosed || !tuning.optimise ? this.#scope.nest(select, keep) : select
   }
 
   /** One side of a join: keys, then values. The engine fills unmatched rows with NULL only in Nullable columns. */
@@ -265,7 +169,7 @@ export class Writer {
     // Otherwise the engine merges the constant into the join, where it belongs to neither side.
     if (keys.some((key) => leavesOf([key]).length === 0)) select.limit ??= `LIMIT ${UNLIMITED}`
     const valueTexts = values.map((expr) => (optional ? `toNullable(${select.render(expr)})` : select.render(expr)))
-    return this.#finish(select, [...keyTexts, ...valueTexts])
+    return this.#scope.finish(select, [...keyTexts, ...valueTexts])
   }
 
   #ordered(below: Select, order: readonly SortKey[], leaves: readonly Expr[]): Select {
@@ -283,7 +187,7 @@ export class Writer {
       return below
     }
     if (JSON.stringify(keys) === JSON.stringify(below.orderBy)) return below
-    const select = below.limit ? this.#nest(below, leaves) : below
+    const select = below.limit ? this.#scope.nest(below, leaves) : below
     select.orderBy = keysIn(select)
     select.arrival = undefined
     return select
@@ -306,10 +210,10 @@ export class Writer {
     const needed = [...new Set([...leaves, ...leavesOf(order.map((key) => key.expr))])]
     const excerpt = tuning.optimise && !this.site.server ? excerptFor(relation, needed) : undefined
     const offset = relation.offset - (excerpt?.start ?? 0)
-    const below = excerpt ? this.#scan(input as Scan, needed as Column[], excerpt) : this.#resolve(input, needed)
+    const below = excerpt ? this.#reads.scan(input as Scan, needed as Column[], excerpt) : this.#resolve(input, needed)
     const key = tuning.optimise && below.pass && !below.isClosed ? thresholdKey(relation, needed) : undefined
     if (key) below.prewhere = this.#reachesTop(relation, key, below)
-    const select = this.#ordered(below.limit ? this.#nest(below, needed) : below, order, needed)
+    const select = this.#ordered(below.limit ? this.#scope.nest(below, needed) : below, order, needed)
     if (select.pass && select.orderBy.length === 0 && !select.isClosed && limit !== undefined)
       select.pass.isWhole = false
     // With no WHERE in between, the engine moves an OFFSET under the function that counts the rows.
@@ -325,7 +229,7 @@ export class Writer {
       { relation: slice({ relation: input, order: [order[0]] }, offset + limit - 1, 1), order: [], outputs: [expr] },
       {},
     )
-    const threshold = `e${++this.#shared}`
+    const threshold = this.#scope.sharedAlias()
     return `isNull((${subquery(last)} AS ${threshold})) OR ifNull(${bracketed(select.render(key))} ${descending ? '>=' : '<='} ${threshold}, false)`
   }
 
@@ -336,9 +240,9 @@ export class Writer {
     const arrayOf = ({ origin }: Column) => relation.arrays[origin.from === 'position' ? origin.position : 0]
     const arrays = own.length > 0 ? own.map(arrayOf) : [relation.arrays[0]]
     const below = this.#evaluate(relation.input, arrays, [...new Set([...passed, ...leavesOf(arrays)])])
-    const select = this.#nest(below, [...passed, ...arrays])
+    const select = this.#scope.nest(below, [...passed, ...arrays])
     const items = arrays.map((array, i) => {
-      const alias = this.#alias()
+      const alias = this.#scope.alias()
       if (own[i]) select.bound.set(own[i], alias)
       const text = select.render(array)
       return `${own[i]?.origin.from === 'position' ? text : `range(toInt64(length(${text})))`} AS ${alias}`
@@ -347,74 +251,18 @@ export class Writer {
     return select
   }
 
-  /** Binds source columns through the table's alias, so that no output alias or lambda argument can shadow them. */
-  #bindFields(select: Select, table: string, columns: readonly Column[], rowId: string): Select {
-    for (const column of columns) {
-      const { origin } = column
-      if (origin.from === 'field') select.bound.set(column, `${table}.${quoteField(origin.field.name)}`)
-      else select.bound.set(column, origin.from === 'position' ? `${table}.${columnName(origin.position)}` : rowId)
-    }
-    return select
-  }
-
-  /** Numbers rows as they arrive. That is right only in a subquery under every filter, reading one stream. */
-  #counted(select: Select, columns: readonly Column[]): Select {
-    const outer = this.#nest(select, columns)
-    outer.pass = select.pass
-    const rowId = columns.find((column) => column.origin.from === 'rowId')
-    if (rowId) outer.arrival = { rowId: outer.render(rowId), settings: select.settings }
-    return outer
-  }
-
-  #scan(whole: Scan, columns: readonly Column[], excerpt?: { source: Source; start: number }): Select {
-    const relation = excerpt ? scan(excerpt.source) : whole
-    const { source } = relation
-    const fields = new Set(columns.flatMap((column) => fieldOf(column) ?? []))
-    const table = this.#tableAlias()
-    const copy = this.site.copies?.get(relation)
-    if (copy && [...fields].every((field) => copy.positions.has(fieldKey(field)))) {
-      this.#inputs.add(copy.relation)
-      const positionOf = (field: SourceField | undefined) => (field && copy.positions.get(fieldKey(field))) ?? 0
-      const bound = new Map(columns.map((column) => [column, `${table}.${columnName(positionOf(fieldOf(column)))}`]))
-      return this.#select(`${tableName(copy.relation)} AS ${table}`, bound)
-    }
-    const reading = source.serve && { columns, filters: [] }
-    const from = reading ? this.#servedTable(relation, reading) : this.#tableOf(relation, [...fields])
-    const select = this.#select(`${source.server ? this.#late(() => from) : from} AS ${table}`)
-    select.reading = reading
-    const rowId = source.rowNumber
-      ? `toInt64(assumeNotNull(${table}.${source.rowNumber})${excerpt?.start ? ` + ${excerpt.start}` : ''})`
-      : 'toInt64(rowNumberInAllBlocks())'
-    this.#bindFields(select, table, columns, rowId)
-    select.settings = { ...source.settings }
-    select.pass = { scan: relation, fields: [...fields], isWhole: true }
-    this.#passes.push(select.pass)
-    if (source.rowNumber) select.arrival = source.inOrder && { rowId, settings: source.inOrder }
-    else if (columns.some((column) => column.origin.from === 'rowId')) {
-      select.settings = { ...source.settings, ...source.inOrder }
-      return this.#counted(select, columns)
-    }
-    return select
-  }
-
-  #memory(relation: Values | Kept, columns: readonly Column[]): Select {
-    this.#inputs.add(relation)
-    const table = this.#tableAlias()
-    return this.#bindFields(this.#select(`${tableName(relation)} AS ${table}`), table, columns, `${table}.${ROW_ID}`)
-  }
-
   rawBody({ text, tables }: RawSql): string {
     const named = tables.map(
       ({ name, query, columns }) => `${quoteName(name)} AS ${subquery(this.statement(query, { names: columns }))}`,
     )
-    const placeholder = this.#late(() => text)
+    const placeholder = this.#reads.late(() => text)
     return `${named.length > 0 ? `WITH ${named.join(',\n')}\n` : ''}SELECT * FROM ${subquery(placeholder)}`
   }
 
   #raw(relation: RawSql, columns: readonly Column[]): Select {
-    const table = this.#tableAlias()
-    const select = this.#select(`${subquery(this.rawBody(relation))} AS ${table}`)
-    return this.#bindFields(select, table, columns, 'toInt64(rowNumberInAllBlocks())')
+    const table = this.#scope.tableAlias()
+    const select = this.#scope.select(`${subquery(this.rawBody(relation))} AS ${table}`)
+    return this.#reads.bindFields(select, table, columns, 'toInt64(rowNumberInAllBlocks())')
   }
 
   #group({ input, by }: Group, columns: readonly Column[]): Select {
@@ -457,7 +305,7 @@ export class Writer {
     })
     const conditions = equalities(relation.on, left.aliases, right.aliases)
     const on = relation.how === 'cross' ? '' : ` ON ${conditions.join(' AND ') || 'true'}`
-    return this.#select(`${left.text}\n${JOINS[relation.how]} JOIN ${right.text}${on}`, bound)
+    return this.#scope.select(`${left.text}\n${JOINS[relation.how]} JOIN ${right.text}${on}`, bound)
   }
 
   #lookUp(below: Select, needed: readonly Expr[], lookups: readonly Lookup[]): Select {
@@ -466,7 +314,7 @@ export class Writer {
       .flatMap(({ link }) => (link.nearest ? linkKeys(link, 'asking') : []))
       .filter((key) => leavesOf([key]).length === 0)
     for (const key of constants) below.bound.set(settle(key), keyText(below, key))
-    const select = this.#nest(below, [...needed, ...constants])
+    const select = this.#scope.nest(below, [...needed, ...constants])
     const byLink = new Map<Link, Lookup[]>()
     for (const lookup of lookups) byLink.set(lookup.link, [...(byLink.get(lookup.link) ?? []), lookup])
     for (const [link, own] of byLink) {
@@ -489,14 +337,14 @@ export class Writer {
   }
 
   #union({ inputs }: Union, columns: readonly Column[]): Select {
-    const aliases = columns.map(() => this.#alias())
+    const aliases = columns.map(() => this.#scope.alias())
     const branches = inputs.map((input, branch) => {
       const exprs = columns.flatMap(({ origin }) => (origin.from === 'branches' ? [origin.exprs[branch]] : []))
       const select = this.#evaluate(input, exprs)
       return subquery(select.write(exprs.map((expr, i) => [select.render(expr), aliases[i]])))
     })
-    const from = `${subquery(branches.join(' UNION ALL '))} AS ${this.#tableAlias()}`
-    return this.#select(from, new Map(columns.map((column, i) => [column, aliases[i]])))
+    const from = `${subquery(branches.join(' UNION ALL '))} AS ${this.#scope.tableAlias()}`
+    return this.#scope.select(from, new Map(columns.map((column, i) => [column, aliases[i]])))
   }
 }
 
