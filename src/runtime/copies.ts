@@ -1,7 +1,7 @@
 // Columns of a file that are read again and again are copied into the engine's memory. A one-off query pays nothing.
 import { recompile } from '../compiler/compile.ts'
+import type { Copy } from '../compiler/reads.ts'
 import { fieldKey } from '../compiler/sources.ts'
-import type { Copy } from '../compiler/writer.ts'
 import { memoryBudget } from '../engine/connection.ts'
 import { STR } from '../plan/dtypes.ts'
 import type { Compiled, Kept, Scan, SourceField } from '../plan/nodes.ts'
@@ -12,18 +12,16 @@ import { isResident, MAX_BYTES } from './tables.ts'
 interface Usage {
   /** Every field that a whole pass has read. */
   readonly fields: Map<string, SourceField>
-  /** Whole passes since the last copy was made. */
-  passes: number
-  /** The fields that those passes read, counting each time. */
-  reads: number
+  /** The share of a copy that the passes since the last one have paid for. */
+  paid: number
   copy?: Copy
 }
 
 const usages = new WeakMap<Scan, Usage>()
 
 // Copying costs about as much as two passes, and one look can take up to three.
-const PASSES_BEFORE_COPY = 3
-const READS_BEFORE_COPY = 10
+const PASSES_TO_COPY = 4
+const QUICK_READS_TO_COPY = 10
 const LARGE_FILE_ROWS = 1_000_000
 const TEXT_BYTES = 32
 
@@ -43,7 +41,7 @@ function copyOf(scan: Scan, fields: readonly SourceField[]): Copy {
 }
 
 function copyFor(scan: Scan, read: readonly SourceField[]): Copy | undefined {
-  const usage: Usage = usages.get(scan) ?? { fields: new Map(), passes: 0, reads: 0 }
+  const usage: Usage = usages.get(scan) ?? { fields: new Map(), paid: 0 }
   usages.set(scan, usage)
   // A copy that was pushed out has to earn its place again.
   if (usage.copy && !isResident(usage.copy.relation)) usage.copy = undefined
@@ -53,13 +51,12 @@ function copyFor(scan: Scan, read: readonly SourceField[]): Copy | undefined {
   for (const field of read) usage.fields.set(fieldKey(field), field)
   const fields = [...usage.fields.values()]
   const isAmbiguous = new Set(fields.map(({ name }) => name)).size < fields.length
-  usage.reads += read.length
-  const { skipsRows, prepare } = scan.source
-  // A local file of columns is nearly as quick to read as memory, so a copy takes long to pay for itself.
-  const isCheap = skipsRows && !prepare && rows >= LARGE_FILE_ROWS && usage.reads < READS_BEFORE_COPY * fields.length
-  if (++usage.passes <= PASSES_BEFORE_COPY || isCheap || isAmbiguous || !fitsInMemory(rows, fields)) return undefined
-  usage.passes = 0
-  usage.reads = 0
+  // A quick source costs only what its fields do, so a copy takes long to pay for itself.
+  const isQuick = scan.source.skipsRows && !scan.source.prepare && rows >= LARGE_FILE_ROWS
+  usage.paid += isQuick ? read.length / fields.length / QUICK_READS_TO_COPY : 1 / PASSES_TO_COPY
+  // Tenths do not add up exactly.
+  if (usage.paid < 0.999 || isAmbiguous || !fitsInMemory(rows, fields)) return undefined
+  usage.paid = 0
   usage.copy = copyOf(scan, fields)
   return usage.copy
 }

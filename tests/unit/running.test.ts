@@ -1,20 +1,11 @@
 // When and how plans run.
+
 import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { unsupportedReason } from '../../src/engine/native.ts'
 import pd from '../../src/index.ts'
 import { tmp } from '../harness/oracle.ts'
-
-function queriesOf(run) {
-  const queries = []
-  const stop = pd.on('query', (event) => queries.push(event))
-  try {
-    run()
-  } finally {
-    stop()
-  }
-  return queries
-}
+import { queriesOf } from '../harness/queries.ts'
 
 const counting = (length) => pd.RangeIndex(length).to_frame({ index: false, name: 'n' })
 

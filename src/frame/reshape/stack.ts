@@ -7,6 +7,7 @@ import type { Level } from '../../plan/frame.ts'
 import {
   exprsOf,
   type Frame,
+  frameOfVectors,
   type Label,
   labelsOf,
   PLAIN_HEADER,
@@ -21,9 +22,10 @@ import { sortKeys } from '../../plan/functions/mixed.ts'
 import { replaced } from '../../plan/functions/replace.ts'
 import { scalarsOf, toScalar } from '../../plan/infer.ts'
 import type { Group } from '../../plan/nodes.ts'
-import { values } from '../../plan/relation.ts'
+import { maxCount, values } from '../../plan/relation.ts'
 import { keyOf } from '../../plan/scalars.ts'
 import { selfDescribing } from '../../plan/storage.ts'
+import { tuning } from '../../plan/tuning.ts'
 import type { Scalar } from '../../plan/value.ts'
 import { ordinal } from '../../plan/window.ts'
 import { count, fetch } from '../../runtime/look.ts'
@@ -60,14 +62,30 @@ export interface UnstackOptions {
   readonly isUnique?: boolean
 }
 
+const MAX_FETCHED_GROUPS = 100_000
+
+/** Unstacking reads its input several times, so a few aggregates of many rows are computed once, into memory. */
+function computedOnce(frame: Frame): Frame {
+  let { relation } = frame.rows
+  while (relation.kind === 'filter') relation = relation.input
+  if (!tuning.optimise || relation.kind !== 'group' || maxCount(relation.input) < tuning.minRowsToCopy) return frame
+  const fields = [...frame.index, ...frame.columns]
+  const { vectors, length } = fetch(sliceFrame(frame, 0, MAX_FETCHED_GROUPS + 1).rows, exprsOf(fields))
+  if (length > MAX_FETCHED_GROUPS) return frame
+  const filled = fields.map(({ expr: _, ...field }, i) => ({ ...field, vector: vectors[i] }))
+  const levels = frame.index.length
+  return { ...frameOfVectors(filled.slice(levels), filled.slice(0, levels)), header: frame.header }
+}
+
 /** Makes columns of some index levels. The labels of the result come from the data, so they are fetched. */
 export function unstacked(
-  frame: Frame,
+  long: Frame,
   isSeries: boolean,
   moved: readonly number[],
   { fill, sort = true, isUnique }: UnstackOptions = {},
 ): Frame {
-  if (!isUnique && !hasUniqueIndex(frame)) throw new ValueError('Index contains duplicate entries, cannot reshape')
+  const frame = computedOnce(long)
+  if (!isUnique && !hasUniqueIndex(long)) throw new ValueError('Index contains duplicate entries, cannot reshape')
   const across = groupsBy(
     frame,
     moved.map((i) => frame.index[i]),

@@ -12,6 +12,7 @@ import { group, perGroup } from '../../plan/relation.ts'
 import type { DType } from '../../plan/value.ts'
 import { ordinal } from '../../plan/window.ts'
 import { exists } from '../../runtime/look.ts'
+import { castKeepingNulls } from '../core/align.ts'
 
 /** Options for an aggregate over all rows of a frame. */
 export const overAllRows = ({ rows }: Frame): AggregateOptions => ({ ordinal: () => ordinal(rows) })
@@ -28,12 +29,15 @@ export function tableOfAggregates(
   const all = group(source.rows.relation, [])
   const link = { table: all, on: [] }
   const table = frameOfVectors([], index)
-  const bind = (cell: Expr): Expr => {
+  const bind = (cell: Expr, wanted: DType | undefined): Expr => {
     const value = perGroup(all, cell)
-    return allowGaps(value, () => exists(all, isMissing(value)))
+    // Integers that will be floats anyway need not be asked whether they are missing.
+    return wanted?.kind === 'float'
+      ? castKeepingNulls(value, wanted)
+      : allowGaps(value, () => exists(all, isMissing(value)))
   }
   const build = (cells: readonly (Expr | undefined)[], wanted: DType | undefined): Expr => {
-    const bound = cells.map((cell) => cell && settle(bind(cell)))
+    const bound = cells.map((cell) => cell && settle(bind(cell, wanted)))
     const common = commonDType(bound.flatMap((cell) => (cell ? [cell.dtype] : [])))
     const dtype = wanted ?? (cells.length === 0 ? FLOAT64 : bound.includes(undefined) ? withMissing(common) : common)
     const values = bound.map((cell) =>

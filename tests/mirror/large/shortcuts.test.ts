@@ -1,8 +1,9 @@
+import { expect, test } from 'vitest'
 import pd, { np } from '../../../src/index.ts'
 import { fixture } from '../../harness/fixtures.ts'
 import { across } from '../../harness/mirror.ts'
-
 import { tmp } from '../../harness/oracle.ts'
+import { queriesOf } from '../../harness/queries.ts'
 
 // Large enough for streaming, thresholds, narrow keys and copies to apply. Results are cut down so that comparing stays quick.
 const MAKE = `(lambda n: pd.DataFrame({'n': n, 'k': n * 7919 % 1000 - 300, 'wide': n * 104729 % 1000003, 'f': np.where(n % 11 == 0, np.nan, n * 31 % 9973 / 8), 'rare': np.where(n % 100000 == 1, n, np.nan), 's': pd.Series(n % 13).astype('str'), 'b': n % 3 == 0}))(np.arange(250000))`
@@ -58,6 +59,12 @@ each(
   ],
 )
 each("df[['f', 'k']].describe()", ({ df }) => df.get(['f', 'k']).describe())
+each("df.pivot_table(values='f', index='s', columns='b', aggfunc='sum')", ({ df }) =>
+  df.pivot_table({ values: 'f', index: 's', columns: 'b', aggfunc: 'sum' }),
+)
+each("df.groupby(['wide', 'b']).k.max().unstack().head()", ({ df }) =>
+  df.groupby(['wide', 'b']).k.max().unstack().head(),
+)
 each('repr(df)', ({ df }) => String(df))
 for (const [start, stop] of [
   [3, 5],
@@ -87,3 +94,13 @@ for (const [py, run] of [
       .tolist()
       .filter((_, i) => i % 997 === 0),
   )
+
+test('pivot_table and describe each read a large file once', () => {
+  const path = `${tmp}/once.parquet`
+  const n = pd.Series(np.arange(120_000))
+  pd.DataFrame({ n, a: n.mod(7), b: n.mod(3) }).to_parquet(path)
+  const scansOf = (look) =>
+    queriesOf(() => String(look(pd.read_parquet(path)))).filter(({ sql }) => sql.includes('file('))
+  expect(scansOf((df) => df.pivot_table({ values: 'n', index: 'a', columns: 'b' }))).toHaveLength(1)
+  expect(scansOf((df) => df.describe())).toHaveLength(1)
+})

@@ -4,6 +4,7 @@ import pd from '../../../src/index.ts'
 import { frame, fromParquet } from '../../harness/fixtures.ts'
 import { mirror } from '../../harness/mirror.ts'
 import { tmp } from '../../harness/oracle.ts'
+import { queriesOf } from '../../harness/queries.ts'
 
 const numbers = Array.from({ length: 500 }, (_, i) => i)
 const same = mirror({ df: fromParquet(frame({ a: numbers, b: numbers.map((i) => (i * 37) % 101) }), 64) })
@@ -22,14 +23,6 @@ prints("df.groupby('b').sum().query('a > 900').sort_values('a', kind='stable')",
 prints('df.tail(70)', (df) => df.tail(70))
 prints('df[df.a % 2 == 0].index', (df) => df[df.a.mod(2).eq(0)].index)
 prints('df[df.a != 250].index', (df) => df[df.a.ne(250)].index)
-
-function queriesOf(work) {
-  const queries = []
-  const stop = pd.on('query', (query) => queries.push(query))
-  work()
-  stop()
-  return queries
-}
 
 test('a print fetches ten rows of the columns that can fit, and a second one nothing', () => {
   const columns = Array.from({ length: 60 }, (_, i) => [`a_long_name_${i}`, numbers])
