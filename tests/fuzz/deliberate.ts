@@ -18,14 +18,15 @@ const REPEATED_TUPLES = 'cannot handle a non-unique multi-index!'
 const hasNoColumns = (outcome) => results(outcome).at(-1)?.data?.length === 0
 
 /**
- * `applies` gets one difference, and `{ expected, actual, py, step, source, earlier, afterNoRows }`: both outcomes,
- * the pandas code of the chain, of its last step and of its first frame, pandas' outcomes of the steps before, and
- * whether one of those had no rows.
+ * `applies` gets one difference, and `{ expected, actual, py, step, source, earlier, afterNoRows, afterRounding }`: both outcomes,
+ * the pandas code of the chain, of its last step and of its first frame, pandas' outcomes of the steps before,
+ * whether one of those had no rows, and whether the last of them had a float whose last digits differ from ours.
  */
 export const DELIBERATE = {
   'dtype of no rows': {
     page: 'A result with no rows has the dtypes and levels that it would have with rows',
-    applies: (difference, { expected, afterNoRows }) => isOfType(difference) && (afterNoRows || hasNoRows(expected)),
+    applies: (difference, { expected, afterNoRows }) =>
+      (isOfType(difference) || /\.index\[0\]\.name:/.test(difference)) && (afterNoRows || hasNoRows(expected)),
   },
   'errors on no rows': {
     page: 'pandas often picks others, or raises',
@@ -51,6 +52,17 @@ export const DELIBERATE = {
     applies: (difference, { step }) =>
       /to_csv|astype\('str'\)|: 'str'/.test(step) &&
       alikeAfter(difference, (text) => text.replace(/\d+\.\d{12,}/g, (number) => Number(number).toPrecision(11))),
+  },
+  'steps that tell last digits apart': {
+    page: 'a step that compares, ranks or rounds them can then differ too',
+    applies: (difference, { expected, actual, step, afterRounding }) =>
+      afterRounding &&
+      !expected.error &&
+      !actual.error &&
+      !difference.includes('.dtype:') &&
+      / ([<>]=?|[=!]=|\/\/|%) |rank|unique|duplicate|value_counts|mode|sort_values|floor|ceil|round|idxm|argm|nlargest|nsmallest|monotonic/.test(
+        step,
+      ),
   },
   'errors in rows that are not used': {
     page: 'A value that no look needs is never computed',
@@ -176,6 +188,17 @@ export const DELIBERATE = {
     page: '`cummin` and `cummax` of nullable floats keep an infinity',
     applies: (difference, { step }) =>
       /cumm(in|ax)/.test(step) && Math.abs(numbersIn(difference)[0]) === Number.MAX_VALUE,
+  },
+  'name of joined ranges': {
+    page: 'keeps the name of the left one',
+    applies: (difference, { step, earlier }) => {
+      const labels =
+        results(earlier.at(-1) ?? {})
+          .at(-1)
+          ?.index?.[0].values.map((label) => Number(label?.int)) ?? []
+      const isRange = labels.every((label, i) => label === labels[0] + i * ((labels[1] ?? 0) - labels[0]))
+      return step.includes('.join(') && /\.index\[0\]\.name: pandas has null/.test(difference) && isRange
+    },
   },
   'narrow labels in a range': {
     page: '`set_index` keeps a narrow integer dtype',

@@ -3,7 +3,7 @@
 import { connection } from '../../src/engine/embedded.ts'
 import pd, { np } from '../../src/index.ts'
 import { tuning } from '../../src/plan/tuning.ts'
-import { differences } from '../harness/compare.ts'
+import { differences, differInLastDigits } from '../harness/compare.ts'
 import { outcomeOf } from '../harness/describe.ts'
 import { askPandas } from '../harness/oracle.ts'
 import { compiled, programOf, stepsOf } from './chain.ts'
@@ -52,7 +52,7 @@ function startOf(fixture, mode) {
   return df
 }
 
-async function compare(steps, fixture, modes, earlier = []) {
+async function compare(steps, fixture, modes, earlier = [], afterRounding = false) {
   const { py, ts } = programOf(steps)
   const run = compiled(['df'], ts)
   // pandas works while we do.
@@ -71,11 +71,12 @@ async function compare(steps, fixture, modes, earlier = []) {
       step: steps.at(-1)?.py ?? '',
       source: fixture.py,
       earlier,
+      afterRounding,
       afterNoRows: earlier.some(hasNoRows),
     })
     if (!excuse) return { steps, expected, fault: { mode, found, actual } }
   }
-  return { steps, expected, excuse }
+  return { steps, expected, excuse, isRounded: outcomes.some(([, actual]) => differInLastDigits(expected, actual)) }
 }
 
 /** Gives the steps, pandas' outcome, and a `fault` or an `excuse` if we differ. The steps end where the difference starts. */
@@ -94,11 +95,13 @@ export async function judge(recipe, modes = Object.keys(MODES), onSteps = (_step
   const whole = await compare(steps, fixture, modes)
   if (!whole.fault) return whole
   const earlier = []
+  let isRounded = false
   for (let count = 0; count <= steps.length; count++) {
-    const start = await compare(steps.slice(0, count), fixture, [whole.fault.mode], earlier)
+    const start = await compare(steps.slice(0, count), fixture, [whole.fault.mode], earlier, isRounded)
     if (start.fault || start.excuse) return start
     if (start.expected.error && count < steps.length) return { ...start, excuse: LATE_ERROR }
     earlier.push(start.expected)
+    isRounded = start.isRounded
   }
   return whole
 }

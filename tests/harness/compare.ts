@@ -75,3 +75,10 @@ export function differences(expected, actual) {
   comparison.values('result', expected.value, actual.value)
   return comparison.differences
 }
+
+/** Tells whether two outcomes that agree have a float that is close but not equal. */
+export function differInLastDigits(expected, actual) {
+  const comparison = new Comparison()
+  if (!expected.error && !actual.error) comparison.values('result', expected.value, actual.value)
+  return !comparison.isExact
+}

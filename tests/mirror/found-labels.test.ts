@@ -29,6 +29,12 @@ twins(
   pd.Series(['b', None, 'a', 'é'], dtype='category')
   pd.Series(['2024-03-31T01:30Z', None, '2024-01-01 10:00'], dtype='datetime64[us, Europe/Berlin]')
   pd.Series(['2024-03-31', '2024-01'], dtype='period[M]')
+  pd.Series(['a', pd.Timestamp('2024-01-02 10:30'), 1.5, None, pd.Period('2024-01', freq='M'), pd.Timedelta('90s')]).astype('str')
+  pd.Series([1, pd.Timestamp('2024-01-02', tz='Europe/Berlin'), pd.Timestamp('2024-01-02 10:30:00.5')]).astype('str')
+  df[['v']].isin(values=[1, 3])
+  df.groupby('a').pipe(lambda g, n: g.head(n), 1)
+  df.set_index('f')[['t']].join(df[['v']], how='outer')
+  df.set_index('f')[['t']].join(df.rename_axis('n')[['v']], how='inner')
   pd.Series([90, None], dtype='timedelta64[ms]')
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series(['x', None], dtype='category')})
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series([1.5, 2, 3])})`,

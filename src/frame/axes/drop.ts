@@ -3,14 +3,14 @@
 import { ValueError } from '../../plan/errors.ts'
 import { sameExprs } from '../../plan/expr.ts'
 import type { Label } from '../../plan/frame.ts'
-import { exprsOf, type Frame, filterFrame, labelsOf, withColumns } from '../../plan/frame.ts'
+import { exprsOf, type Frame, filterFrame, labelsOf } from '../../plan/frame.ts'
 import { not } from '../../plan/functions/logic.ts'
 import { isIn } from '../../plan/functions/tables.ts'
 import { asLabelOf, toScalar } from '../../plan/infer.ts'
 import { isSubsetOf } from '../../plan/relation.ts'
 import { sameScalar } from '../../plan/scalars.ts'
 import { fetch } from '../../runtime/look.ts'
-import { isAmong } from '../basics/values.ts'
+import { isAmong } from '../core/align.ts'
 import { type Args, axisNumber, named, oneOf, refuse } from '../core/args.ts'
 import { frameOf, install, isDataFrame, isHandle, kindOf, like, NDFRAME } from '../core/handle.ts'
 import { toLevels } from '../core/inputs.ts'
@@ -72,19 +72,18 @@ function dropRows(frame: Frame, keys: unknown, { level, errors }: DropOptions): 
   const source = toLevels(labels ?? (keys as Iterable<unknown>))
   const levels = all.slice(0, source.columns.length)
   if (errors !== 'ignore' && !isOwn && labels?.length !== 0) {
-    const isAbsent = not(
-      isAmong(
-        exprsOf(source.columns),
-        withColumns(
-          frame,
-          levels.map((expr) => ({ label: null, expr })),
-        ),
-      ),
-    )
+    const isAbsent = not(isAmong(exprsOf(source.columns), frame.rows.relation, levels))
     const absent = labelsFrom(fetch(filterFrame(source, isAbsent).rows, exprsOf(source.columns)).vectors)
     if (absent.length > 0) throw notFound(absent, level)
   }
-  return filterFrame(frame, not(labels && levels.length === 1 ? isIn(levels[0], labels) : isAmong(levels, source)))
+  return filterFrame(
+    frame,
+    not(
+      labels && levels.length === 1
+        ? isIn(levels[0], labels)
+        : isAmong(levels, source.rows.relation, exprsOf(source.columns)),
+    ),
+  )
 }
 
 class Dropping {

@@ -1,7 +1,7 @@
 // Finding, filling and dropping missing values.
 
 import { INT64 } from '../../plan/dtypes.ts'
-import { KeyError, ValueError } from '../../plan/errors.ts'
+import { ValueError } from '../../plan/errors.ts'
 import { joined, operand, sql } from '../../plan/expr.ts'
 import { exprsOf, type Frame, filterFrame, mapColumns, withDefaultIndex } from '../../plan/frame.ts'
 import { count as countPresent, countWhere, rowCount } from '../../plan/functions/aggregates.ts'
@@ -15,7 +15,7 @@ import { exists, reduce } from '../../runtime/look.ts'
 import { probeOf, reindexedLike } from '../core/align.ts'
 import { type Args, axisNumber, isDict, isListLike, named, oneOf, refuse, required, unsupported } from '../core/args.ts'
 import { EVERY_KIND, exprOf, frameOf, install, isDataFrame, isHandle, isSeries, kindOf, like } from '../core/handle.ts'
-import { findColumns, keepColumns, labelList, toLabels } from '../core/labels.ts'
+import { findColumns, keepColumns, labelList, subsetColumns, toLabels } from '../core/labels.ts'
 import { byColumnLabel } from '../core/pairs.ts'
 import type { RowOf, WithSubset } from '../core/row-types.ts'
 import type { Axis, Cell, Dict, Inplace, Keys, Series, Tested, Value } from '../core/types.ts'
@@ -117,21 +117,13 @@ class Missing {
       ]) as number[]
       result = keepColumns(frame, (_, i) => counts[i] >= (thresh ?? (how === 'all' ? 1 : total)))
     } else {
-      const present = exprsOf(subsetOf(frame, subset)).map(isPresent)
+      const present = exprsOf(subsetColumns(frame, subset, labelList)).map(isPresent)
       const enough = () => holds(sql(INT64)`${joined([0, ...present], ' + ')}`, '>=', thresh as number)
       const condition = thresh !== undefined ? enough() : how === 'all' ? anyOf(present) : allOf(present)
       result = condition === TRUE ? frame : filterFrame(frame, condition)
     }
     return like(this, ignore_index ? withDefaultIndex(result) : result)
   }
-}
-
-function subsetOf(frame: Frame, subset: unknown): Frame['columns'] {
-  if (subset === undefined || subset === null) return frame.columns
-  const labels = toLabels(subset, frame.header.names.length)
-  const absent = labels.filter((label) => findColumns(frame, label).length === 0)
-  if (absent.length > 0) throw new KeyError(labelList(absent))
-  return labels.flatMap((label) => findColumns(frame, label)).map((position) => frame.columns[position])
 }
 
 class Gaps {

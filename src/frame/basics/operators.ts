@@ -17,6 +17,7 @@ import { aligned, probeOf } from '../core/align.ts'
 import { type Args, axisNumber, isDict, isListLike, named, refuse, required, wholeNumber } from '../core/args.ts'
 import { EVERY_KIND, frameOf, install, isDataFrame, isIndex, isSeries, kindOf, like } from '../core/handle.ts'
 import { positional, toColumn, toScalars } from '../core/inputs.ts'
+import { givesKeyword } from '../core/labels.ts'
 import { ABSENT, alignColumns, byColumnLabel, constantsAcross, onLevel } from '../core/pairs.ts'
 import type { Axis, Dict, Key, Mapped, Series, Tested, Value } from '../core/types.ts'
 import { roundTimes } from '../time/rounding.ts'
@@ -286,7 +287,7 @@ class Operators {
   /** Rounds numbers, halves to even. A DataFrame takes a number of decimals for each column too. */
   round(...args: Args<{ decimals?: number | Dict<number> | Series }, ['decimals']>): this {
     if (isIndex(this) && 'unit' in frameOf(this).columns[0].expr.dtype) return roundTimes(this, 'round', args as never)
-    const isKeywords = !isDataFrame(this) || (isDict(args[0]) && 'decimals' in args[0] && !('decimals' in this))
+    const isKeywords = !isDataFrame(this) || givesKeyword(args[0], 'decimals', frameOf(this))
     const { decimals = 0, ...rest } = named(args, ['decimals'], !isKeywords)
     refuse(rest)
     const frame = frameOf(this)

@@ -2,20 +2,19 @@
 
 import { BOOL, commonDType, isMasked, MASKED_BOOL } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { aggregate, constantOf, literal, lookup, operand, retyped, settle } from '../../plan/expr.ts'
+import { aggregate, constantOf, literal, operand, retyped, settle } from '../../plan/expr.ts'
 import { exprsOf, type Frame, labelsOf, mapColumns, withColumns } from '../../plan/frame.ts'
 import { cast } from '../../plan/functions/cast.ts'
 import { compare, connective } from '../../plan/functions/compare.ts'
-import { choose, FALSE, isPresent, isTrue, not, orElse, TRUE } from '../../plan/functions/logic.ts'
+import { choose, FALSE, isTrue, not, orElse, TRUE } from '../../plan/functions/logic.ts'
 import { replaced } from '../../plan/functions/replace.ts'
 import { isIn } from '../../plan/functions/tables.ts'
 import { asLabelOf } from '../../plan/infer.ts'
 import type { Expr, Relation } from '../../plan/nodes.ts'
-import { group } from '../../plan/relation.ts'
 import { typeName } from '../../plan/scalars.ts'
 import type { Scalar } from '../../plan/value.ts'
 import { reduce } from '../../runtime/look.ts'
-import { keyPairs, probeOf, reindexedLike } from '../core/align.ts'
+import { isAmong, probeOf, reindexedLike } from '../core/align.ts'
 import { type Args, axisNumber, isDict, isListLike, named, oneOf, refuse, required } from '../core/args.ts'
 import { EVERY_KIND, frameOf, install, isDataFrame, isHandle, isSeries, kindOf, like, NDFRAME } from '../core/handle.ts'
 import {
@@ -28,7 +27,7 @@ import {
   toScalars,
   valuesFor,
 } from '../core/inputs.ts'
-import { findColumns, keyError, labelledEntries, levelNumber } from '../core/labels.ts'
+import { findColumns, givesKeyword, keyError, labelledEntries, levelNumber } from '../core/labels.ts'
 import { ABSENT, byColumnLabel, seriesEntries } from '../core/pairs.ts'
 import type { Axis, Cell, Dict, Inplace, Key, Mapped, Mask, Series, Tested, Value } from '../core/types.ts'
 import { DataFrame } from './construct.ts'
@@ -104,15 +103,8 @@ function substitute<Result>(handle: unknown, args: Args<WhereOptions, ['cond', '
   )
 }
 
-/** Tells whether the values of `exprs` are a row of `source`, with no value fetched. */
-export function isAmong(exprs: readonly Expr[], source: Frame): Expr {
-  const pairs = keyPairs(exprs, exprsOf(source.columns))
-  const distinct = group(
-    source.rows.relation,
-    pairs.map(([, theirs]) => theirs),
-  )
-  return isPresent(lookup({ table: distinct, on: pairs.map(([ours], i) => [ours, distinct.key[i]]) }, TRUE))
-}
+const isRowOf = (exprs: readonly Expr[], { rows, columns }: Frame): Expr =>
+  isAmong(exprs, rows.relation, exprsOf(columns))
 
 function membership(expr: Expr, values: unknown): Expr {
   if (!isListLike(values))
@@ -121,7 +113,7 @@ function membership(expr: Expr, values: unknown): Expr {
     )
   const listed = () =>
     toScalars(values).map((value) => (expr.dtype.kind === 'timedelta' ? asLabelOf(value, expr.dtype) : value))
-  const found = isHandle(values) ? isAmong([expr], toColumn(values)) : isIn(expr, listed())
+  const found = isHandle(values) ? isRowOf([expr], toColumn(values)) : isIn(expr, listed())
   return retyped(found, isMasked(expr.dtype) && expr.dtype.kind !== 'str' ? MASKED_BOOL : BOOL)
 }
 
@@ -133,7 +125,7 @@ class Values {
       ['dtype']
     >
   ): Mapped<this> {
-    const isKeywords = isDict(args[0]) && 'dtype' in args[0] && !(isDataFrame(this) && 'dtype' in this)
+    const isKeywords = givesKeyword(args[0], 'dtype', frameOf(this))
     const { dtype, errors = 'raise', copy: _, ...rest } = named(args, ['dtype'], !isKeywords)
     refuse(rest)
     oneOf(
@@ -166,7 +158,7 @@ class Values {
 
   /** True where a value is among `values`. A DataFrame also takes lists by column, or a frame to match cell by cell. */
   isin(...args: Args<{ values?: Iterable<Value> | Dict<Iterable<Value>>; level?: Key }, ['values']>): Tested<this> {
-    const isKeywords = !isDataFrame(this) || (isDict(args[0]) && 'values' in args[0] && !('values' in this))
+    const isKeywords = !isDataFrame(this) || givesKeyword(args[0], 'values', frameOf(this))
     const { values, level, ...rest } = named(args, ['values'], !isKeywords)
     refuse(kindOf(this) === 'Index' ? rest : { ...rest, level })
     const frame = frameOf(this)
@@ -174,7 +166,7 @@ class Values {
       const exprs = exprsOf(
         level === undefined ? frame.columns : [frame.columns[levelNumber(labelsOf(frame.columns), level)]],
       )
-      const expr = exprs.length > 1 ? isAmong(exprs, toLevels(values as Iterable<Value>)) : membership(exprs[0], values)
+      const expr = exprs.length > 1 ? isRowOf(exprs, toLevels(values as Iterable<Value>)) : membership(exprs[0], values)
       return like(this, withColumns(frame, [{ label: exprs.length > 1 ? null : frame.columns[0].label, expr }]))
     }
     if (isSeries(values) || isDataFrame(values)) {

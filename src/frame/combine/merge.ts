@@ -308,11 +308,7 @@ export function mergeFrames(left: Frame, right: Frame, options: MergeOptions): F
       (_, at) => !otherKeys.some((key) => key.expr === narrow.index[at].expr),
     )
     index = [...own, ...others]
-    if (index.length === 1 && !sameScalar(left.index[0].label, right.index[0].label))
-      index[0] = {
-        ...index[0],
-        label: kind === 'left' ? left.index[0].label : kind === 'right' ? right.index[0].label : null,
-      }
+    if (index.length === 1 && kind === 'right') index[0] = { ...index[0], label: right.index[0].label }
   } else if (right_index || left_index) index = right_index ? levelsOf(left, fromLeft) : levelsOf(right, fromRight)
   else index = leftKeys.flatMap((key, i) => (isLevelPair(i) ? [{ label: key.name, expr: merged[i] }] : []))
   return {

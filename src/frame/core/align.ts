@@ -23,6 +23,7 @@ import {
   asKey,
   holds,
   isMissing,
+  isPresent,
   isTrue,
   not,
   onlyWhere,
@@ -76,6 +77,16 @@ export function keyPair(left: Expr, right: Expr, boolsCount = true): readonly [E
 
 export function keyPairs(left: readonly Expr[], right: readonly Expr[]): KeyPairs {
   return left.map((expr, i) => keyPair(expr, right[i], false))
+}
+
+/** True where `exprs` equal `others` in some row of `relation`. No value is fetched. */
+export function isAmong(exprs: readonly Expr[], relation: Relation, others: readonly Expr[]): Expr {
+  const pairs = keyPairs(exprs, others)
+  const distinct = group(
+    relation,
+    pairs.map(([, theirs]) => theirs),
+  )
+  return isPresent(lookup({ table: distinct, on: pairs.map(([ours], i) => [ours, distinct.key[i]]) }, TRUE))
 }
 
 /** Tells from the plan alone that no two rows agree on all of `exprs`. */

@@ -41,6 +41,11 @@ export function named<A extends unknown[]>(
   return options as OptionsOf<A>
 }
 
+/** For a method that takes any number of arguments, or hands them on to a callback. */
+export function takesAnyArguments(): void {
+  currentCall.isBound = true
+}
+
 export function tooMany(allowed: number, given: number): TypeError {
   return new TypeError(`${currentCall.name}() takes ${allowed} positional arguments but ${given} were given`)
 }

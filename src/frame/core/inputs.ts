@@ -1,8 +1,20 @@
 // Users' arrays, Series and dtype names as parts of a plan.
 
-import { categoryOf, FLOAT64, floatOf, intOf, isObject, MIXED, objectOf, parseDType } from '../../plan/dtypes.ts'
+import {
+  categoryOf,
+  dtypeById,
+  FLOAT64,
+  floatOf,
+  INT64,
+  intOf,
+  isObject,
+  MIXED,
+  objectOf,
+  parseDType,
+  STR,
+} from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { deferred, operand, retyped } from '../../plan/expr.ts'
+import { deferred, literal, operand, retyped, sql } from '../../plan/expr.ts'
 import {
   exprsOf,
   type Filled,
@@ -14,13 +26,13 @@ import {
   PLAIN_HEADER,
 } from '../../plan/frame.ts'
 import { cast, decoded } from '../../plan/functions/cast.ts'
-import { asKey, isPresent } from '../../plan/functions/logic.ts'
-import { sortKeys } from '../../plan/functions/mixed.ts'
+import { asKey, choose, holds, isPresent, onlyWhere } from '../../plan/functions/logic.ts'
+import { boxed, sortKeys, typedIdIn, typedPayload } from '../../plan/functions/mixed.ts'
 import { asLabelOf, fits, inferVector, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
 import type { Expr, Relation, Rows } from '../../plan/nodes.ts'
 import { filter, group } from '../../plan/relation.ts'
 import { compareScalars, isTuple, keyOf, repr } from '../../plan/scalars.ts'
-import { timeColumnText } from '../../plan/time/functions.ts'
+import { fromTicks, timeColumnText } from '../../plan/time/functions.ts'
 import { periodKind } from '../../plan/time/period.ts'
 import { Timedelta } from '../../plan/time/timedelta.ts'
 import type { DType, Scalar, Vector } from '../../plan/value.ts'
@@ -158,6 +170,19 @@ export function distinctSorted(relation: Relation, expr: Expr): Vector {
   return fetch({ relation: groups, order: sortKeys(groups.key[0]) }, groups.key).vectors[0]
 }
 
+/** Mixed values with each time replaced by its text. The SQL for that depends on the dtypes that occur. */
+function withTimesAsText(relation: Relation, mixed: Expr): Expr {
+  const id = typedIdIn(mixed)
+  return scalarsOf(distinctSorted(relation, id)).reduce<Expr>((rest, name) => {
+    const dtype = dtypeById(name as string) as DType
+    if (dtype.storage === 'String') return rest
+    const isOne = holds(id, '=', literal(name))
+    const ticks = onlyWhere(isOne, sql(INT64)`toInt64OrZero(${typedPayload(mixed)})`)
+    const time = dtype.kind === 'datetime' ? fromTicks(ticks, dtype) : retyped(ticks, dtype)
+    return choose(isOne, boxed(cast(time, STR), mixed.dtype), rest)
+  }, mixed)
+}
+
 /** `astype` for one column. */
 export function convertTo(relation: Relation, expr: Expr, spec: DTypeLike): Expr {
   if (spec instanceof CategoricalDtype || spec === 'category') {
@@ -175,6 +200,8 @@ export function convertTo(relation: Relation, expr: Expr, spec: DTypeLike): Expr
   // How much of the clock a time shows depends on the whole column.
   if (dtype.kind === 'str' && 'unit' in expr.dtype)
     return deferred(() => timeColumnText(expr, dtype, (condition) => exists(relation, condition)), expr.weight)
+  if (dtype.kind === 'str' && expr.dtype.kind === 'mixed')
+    return deferred(() => cast(withTimesAsText(relation, expr), dtype), expr.weight)
   if (dtype !== MIXED) return cast(expr, dtype)
   const values = decoded(expr)
   return isObject(values.dtype) ? values : retyped(values, objectOf(values.dtype, values.dtype.na))

@@ -4,7 +4,7 @@ import { commonDType, INT64, isObject, MIXED } from '../../plan/dtypes.ts'
 import { IndexError, KeyError, ValueError } from '../../plan/errors.ts'
 import { type Field, type Filled, type Frame, type Header, type Label, type Level, labelsOf } from '../../plan/frame.ts'
 import { fits, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
-import { isInteger, isTuple, keyOf, labelRepr, labelText, repr, sameScalar } from '../../plan/scalars.ts'
+import { isInteger, isPlainObject, isTuple, keyOf, labelRepr, labelText, repr, sameScalar } from '../../plan/scalars.ts'
 import { codeOf } from '../../plan/storage.ts'
 import type { DType, Scalar, Vector } from '../../plan/value.ts'
 import { entriesOf, isListLike } from './args.ts'
@@ -57,6 +57,20 @@ export function positionsByKey(labels: readonly Label[]): Map<string, number[]> 
     if (!table.get(key)?.push(i)) table.set(key, [i])
   })
   return table
+}
+
+/** Tells `f({ keyword: x })` from a dict by column: it has the keyword, and the frame has no column of that name. */
+export function givesKeyword(first: unknown, keyword: string, frame: Frame): boolean {
+  return isPlainObject(first) && keyword in first && findColumns(frame, keyword).length === 0
+}
+
+/** The columns that a `subset` keyword names, or all. `refusal` words pandas' error for absent ones. */
+export function subsetColumns(frame: Frame, subset: unknown, refusal: (absent: Label[]) => string): readonly Field[] {
+  if (subset === undefined || subset === null) return frame.columns
+  const labels = toLabels(subset, frame.header.names.length)
+  const absent = labels.filter((label) => findColumns(frame, label).length === 0)
+  if (absent.length > 0) throw new KeyError(refusal(absent))
+  return columnPositions(frame, labels).map((position) => frame.columns[position])
 }
 
 /** The one column with this label. */

@@ -6,7 +6,17 @@ import { fetch } from '../../runtime/look.ts'
 import { type Assigned, assignColumn } from '../basics/columns.ts'
 import { userValues } from '../basics/convert.ts'
 import { concat } from '../combine/concat.ts'
-import { type Args, entriesOf, isDict, named, refuse, required, unsupported, wholeNumber } from '../core/args.ts'
+import {
+  type Args,
+  entriesOf,
+  isDict,
+  named,
+  refuse,
+  required,
+  takesAnyArguments,
+  unsupported,
+  wholeNumber,
+} from '../core/args.ts'
 import { type ValueArray, valueArray } from '../core/arrays.ts'
 import { exprOf, frameOf, install, isSeries, repoint, wrapIndex } from '../core/handle.ts'
 import type { Cell, DataFrame, Dict, Index, Key, Value } from '../core/types.ts'
@@ -49,7 +59,7 @@ type Selected = Key | ColumnExpression
 class Selecting {
   /** Just some columns, by label or as `pd.col` expressions, and then those computed as `assign` would. */
   select(this: DataFrame, ...args: Selected[] | [...Selected[], computed: Dict<Assigned>]): DataFrame {
-    named([])
+    takesAnyArguments()
     const computed = isDict(args.at(-1)) ? (args.at(-1) as Dict<Assigned>) : undefined
     const items = (computed ? args.slice(0, -1) : args) as Selected[]
     if (frameOf(this).header.names.length > 1) unsupported('columns with several levels')

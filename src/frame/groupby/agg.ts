@@ -7,10 +7,10 @@ import { packList } from '../../plan/functions/lists.ts'
 import { boxed } from '../../plan/functions/mixed.ts'
 import { toScalar } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
-import { isPlainObject, isTuple, typeName } from '../../plan/scalars.ts'
+import { isTuple, typeName } from '../../plan/scalars.ts'
 import type { Args } from '../core/args.ts'
 import { isDict, named, refuse, required } from '../core/args.ts'
-import { columnOf, findColumns, keyError, labelList, labelledEntries } from '../core/labels.ts'
+import { columnOf, findColumns, givesKeyword, keyError, labelList, labelledEntries } from '../core/labels.ts'
 import type { Aggregated, AnyRow, CheckedAggregates, RowOf } from '../core/row-types.ts'
 import { callable } from '../core/surface.ts'
 import type { Cell, DataFrame, Dict, Key, Series } from '../core/types.ts'
@@ -187,8 +187,7 @@ export function aggregateSpec(
 }
 
 function agg(handle: Cell, args: Args<{ func?: AggSpec }, ['func']>): Cell {
-  const isKeywords =
-    isPlainObject(args[0]) && 'func' in args[0] && findColumns(groupByOf(handle).frame, 'func').length === 0
+  const isKeywords = givesKeyword(args[0], 'func', groupByOf(handle).frame)
   const { func, ...keywords } = named(args, ['func'], !isKeywords)
   if (typeof func === 'string' && func in Object.getPrototypeOf(handle)) return handle[func](keywords)
   const state = groupByOf(handle)

@@ -23,13 +23,12 @@ import { over, shifted, windowed } from '../../plan/window.ts'
 import { type Args, named, refuse, required, wholeNumber } from '../core/args.ts'
 import { wrapFrame, wrapSeries } from '../core/handle.ts'
 import { valuesFor } from '../core/inputs.ts'
-import { headerLevels } from '../core/labels.ts'
+import { headerLevels, indexText, subsetColumns } from '../core/labels.ts'
 import type { Cell, DataFrame, Series } from '../core/types.ts'
 import { extremeKeys } from '../indexing/picking.ts'
 import type { DescribeOptions } from '../stats/describe.ts'
 import { checkedPercentiles, describedColumns, isMeasure, measureStatistics, summaryType } from '../stats/describe.ts'
 import type { CountOptions } from '../stats/distinct.ts'
-import { subsetKeys } from '../stats/distinct.ts'
 import { type Method, matrixCells, pairStatistic } from '../stats/pairs.ts'
 import { listOfValues } from './agg.ts'
 import { aggregateColumn, interleaved, numericColumns } from './aggregate.ts'
@@ -90,7 +89,7 @@ function countsInGroups(
   { subset, normalize, sort = true, ascending, dropna = true }: CountOptions,
 ): Frame {
   const { groups } = state
-  const values = subset === undefined ? state.frame.columns : subsetKeys(groups.source, subset)
+  const values = subset === undefined ? state.frame.columns : subsetColumns(groups.source, subset, indexText)
   const isCounted = (exprs: readonly Expr[]) => allOf(dropna ? exprs.map(isPresent) : [])
   const onlyObserved = groups.options.observed !== false
   const keys = [...groups.keys.map(({ label, expr }) => ({ label, expr, onlyObserved })), ...values]

@@ -14,7 +14,7 @@ import { isTuple } from '../../plan/scalars.ts'
 import { position, rowNumber } from '../../plan/window.ts'
 import { exists } from '../../runtime/look.ts'
 import { userValues } from '../basics/convert.ts'
-import { type Args, named, refuse, wholeNumber } from '../core/args.ts'
+import { type Args, named, refuse, takesAnyArguments, wholeNumber } from '../core/args.ts'
 import { frameOf, wrapIndex, wrapSeries } from '../core/handle.ts'
 import { missingKey } from '../core/labels.ts'
 import type { Cell, Index, Key, Series } from '../core/types.ts'
@@ -139,6 +139,7 @@ class GroupRows<Result> {
 
   /** Calls a function with this groupby, to keep a chain going. */
   pipe<T, Extra extends unknown[]>(func: (self: this, ...extra: Extra) => T, ...extra: Extra): T {
+    takesAnyArguments()
     return func(this, ...extra)
   }
 

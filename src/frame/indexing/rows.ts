@@ -2,24 +2,31 @@
 
 import { BOOL, INT64, STR } from '../../plan/dtypes.ts'
 import { IndexError, IndexingError, UnsortedIndexError, ValueError } from '../../plan/errors.ts'
-import { lookup, operand, sql } from '../../plan/expr.ts'
+import { operand, sql } from '../../plan/expr.ts'
 import { exprsOf, type Frame, filterFrame, frameOfVectors, type Label, sortFrame } from '../../plan/frame.ts'
 import { atExtreme, countWhere } from '../../plan/functions/aggregates.ts'
 import { decoded } from '../../plan/functions/cast.ts'
 import { compare } from '../../plan/functions/compare.ts'
 import { failWhen } from '../../plan/functions/guard.ts'
-import { allOf, anyOf, FALSE, holds, isMissing, isPresent, isTrue, not, TRUE } from '../../plan/functions/logic.ts'
+import { allOf, anyOf, FALSE, holds, isMissing, isTrue, not, TRUE } from '../../plan/functions/logic.ts'
 import { isIn, positionIn } from '../../plan/functions/tables.ts'
 import { asLabelOf, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
 import { Interval, intervalShape, reaches } from '../../plan/interval.ts'
 import type { Expr } from '../../plan/nodes.ts'
-import { group } from '../../plan/relation.ts'
 import { compareScalars, isInteger, isTuple, labelRepr, labelText, typeName } from '../../plan/scalars.ts'
 import { partialRange } from '../../plan/time/partial.ts'
 import type { Scalar, TypedScalar } from '../../plan/value.ts'
 import { position, shifted } from '../../plan/window.ts'
 import { count, exists, fetch, reduce } from '../../runtime/look.ts'
-import { hasUniqueIndex, indexesEqual, keyPairs, reindexedLike, sharesRows, surelyIncreasing } from '../core/align.ts'
+import {
+  hasUniqueIndex,
+  indexesEqual,
+  isAmong,
+  keyPairs,
+  reindexedLike,
+  sharesRows,
+  surelyIncreasing,
+} from '../core/align.ts'
 import { isListLike } from '../core/args.ts'
 import { frameOf, isDataFrame, isHandle, isSeries } from '../core/handle.ts'
 import { distinctSorted, positional, toColumn, toLevels, toScalars } from '../core/inputs.ts'
@@ -180,14 +187,8 @@ const UNALIGNABLE =
 function onLabelsOf(frame: Frame, mask: Frame): Frame {
   if (frame.index.length !== mask.index.length && exists(frame.rows.relation)) throw new IndexingError(UNALIGNABLE)
   if (frame.index.length !== mask.index.length || hasUniqueIndex(mask) || indexesEqual(frame, mask)) return mask
-  const hasLabelIn = (asking: Frame, asked: Frame) => {
-    const on = keyPairs(exprsOf(asking.index), exprsOf(asked.index))
-    const table = group(
-      asked.rows.relation,
-      on.map(([, label]) => label),
-    )
-    return isPresent(lookup({ table, on: on.map(([label], i) => [label, table.key[i]]) }, TRUE))
-  }
+  const hasLabelIn = (asking: Frame, asked: Frame) =>
+    isAmong(exprsOf(asking.index), asked.rows.relation, exprsOf(asked.index))
   if (exists(frame.rows.relation, not(hasLabelIn(frame, mask)))) throw new IndexingError(UNALIGNABLE)
   return filterFrame(mask, hasLabelIn(mask, frame))
 }
@@ -245,11 +246,7 @@ function takeLabels(frame: Frame, given: Iterable<unknown>): Pick {
   const levels = exprsOf(frame.index).slice(0, asked.length)
   if (count(wanted.rows.relation) === 0) return where(frame, FALSE)
   const on = keyPairs(levels, asked)
-  const present = group(
-    frame.rows.relation,
-    on.map(([level]) => level),
-  )
-  const isAbsent = isMissing(lookup({ table: present, on: on.map(([, label], i) => [label, present.key[i]]) }, TRUE))
+  const isAbsent = not(isAmong(asked.slice(0, levels.length), frame.rows.relation, levels))
   const absent = labelsFrom(fetch(filterFrame(wanted, isAbsent).rows, asked).vectors)
   if (absent.length > 0) throw notInAxis(labelsFrom(fetch(wanted.rows, asked).vectors), absent, 'index')
   const taken = takeMatching(frame, wanted.rows, on)

@@ -12,7 +12,17 @@ import { count, countIfKnown, fetch } from '../../runtime/look.ts'
 import { indexOf } from '../axes/labels.ts'
 import { DataFrame as makeDataFrame } from '../basics/construct.ts'
 import { cellAt } from '../basics/convert.ts'
-import { type Args, axisNumber, isDict, isListLike, named, oneOf, refuse, required } from '../core/args.ts'
+import {
+  type Args,
+  axisNumber,
+  isDict,
+  isListLike,
+  named,
+  oneOf,
+  refuse,
+  required,
+  takesAnyArguments,
+} from '../core/args.ts'
 import { callEach, computeInJavaScript } from '../core/callbacks.ts'
 import {
   frameOf,
@@ -165,7 +175,7 @@ class Apply {
 
   /** Calls a function with this frame, to keep a chain going. */
   pipe<Result, Extra extends unknown[]>(func: (self: this, ...extra: Extra) => Result, ...extra: Extra): Result {
-    named([])
+    takesAnyArguments()
     return func(this, ...extra)
   }
 }

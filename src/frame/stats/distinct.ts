@@ -1,7 +1,6 @@
 // Distinct and repeated values.
 
 import { FLOAT64, INT64, isMasked, withMask } from '../../plan/dtypes.ts'
-import { KeyError } from '../../plan/errors.ts'
 import { aggregate, literal, lookup, math, retyped } from '../../plan/expr.ts'
 import {
   exprsOf,
@@ -35,7 +34,7 @@ import {
   wrapSeries,
 } from '../core/handle.ts'
 import { toColumn, toVector } from '../core/inputs.ts'
-import { columnOrLevel, columnPositions, findColumns, indexText, toLabels } from '../core/labels.ts'
+import { columnOrLevel, indexText, subsetColumns, toLabels } from '../core/labels.ts'
 import type { Checked, RowOf, WithSubset } from '../core/row-types.ts'
 import { exported } from '../core/surface.ts'
 import type { Cell, Index, Inplace, Keys, Mask, Series, Value } from '../core/types.ts'
@@ -61,17 +60,9 @@ export interface CountOptions {
   dropna?: boolean
 }
 
-export function subsetKeys(frame: Frame, subset: unknown): GroupKey[] {
-  if (subset === undefined || subset === null) return [...frame.columns]
-  const labels = toLabels(subset, frame.header.names.length)
-  const absent = labels.filter((label) => findColumns(frame, label).length === 0)
-  if (absent.length > 0) throw new KeyError(indexText(absent))
-  return columnPositions(frame, labels).map((position) => frame.columns[position])
-}
-
 function isRepeat(frame: Frame, { subset, keep = 'first' }: DuplicateOptions): Expr {
   oneOf(keep, ['first', 'last', false], 'keep must be either "first", "last" or False')
-  const keys = subsetKeys(frame, subset)
+  const keys = subsetColumns(frame, subset, indexText)
   if (keys.length === 0) return FALSE
   const groups = new Groups(frame, keys, { dropna: false })
   if (keep === false) return holds(groups.broadcast(rowCount), '>', 1)

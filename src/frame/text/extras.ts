@@ -10,7 +10,7 @@ import { IP_ROWS, URL_ROWS } from '../../plan/text/accessors/network.ts'
 import { Beside, type Row } from '../../plan/text/accessors/rows.ts'
 import { withGapsOf } from '../../plan/text/sequences.ts'
 import { exists } from '../../runtime/look.ts'
-import { named, tooMany } from '../core/args.ts'
+import { takesAnyArguments, tooMany } from '../core/args.ts'
 import { frameOf, install, isSeries, wrapSeries } from '../core/handle.ts'
 import { valuesFor } from '../core/inputs.ts'
 import { Surface } from '../core/surface.ts'
@@ -55,7 +55,7 @@ function accessor(title: string, methods: Table, properties: Table = {}): Surfac
     const needed = row.length - 1
     const most = name.startsWith('json_') ? Number.POSITIVE_INFINITY : needed + (OPTIONAL[name] ?? 0)
     function method(this: object, ...args: unknown[]): Series {
-      named([])
+      takesAnyArguments()
       if (args.length > most) throw tooMany(most, args.length)
       if (args.length < needed)
         throw new TypeError(`${title}.${name}() needs ${needed} arguments but ${args.length} were given`)

@@ -161,7 +161,7 @@ function toText(expr: Expr): Expr {
       return failWhen(
         hasTag(expr, 'lox'),
         'NotImplementedError',
-        'Only text, numbers and booleans in a mixed column can be cast to str',
+        'Lists and objects in a mixed column cannot be cast to str',
         payload(expr),
       )
     default:

@@ -4,7 +4,7 @@ import { BOOL, FLOAT64, MIXED, STR } from '../dtypes.ts'
 import { retyped, sql } from '../expr.ts'
 import type { Expr, SortKey } from '../nodes.ts'
 import type { DType } from '../value.ts'
-import { isPresent } from './logic.ts'
+import { isPresent, onlyWhere } from './logic.ts'
 import { ticks, valueAt } from './tables.ts'
 import { boolText, floatText } from './text.ts'
 
@@ -48,6 +48,13 @@ export function numberIn(mixed: Expr): Expr {
     true,
   )`multiIf(${hasTag(mixed, 'if')}, toFloat64OrNull(${payload(mixed)}), ${hasTag(mixed, 'b')}, toFloat64(${mixed} = 'bTrue'), NULL)`
 }
+
+/** The id of the dtype of a mixed value that is a time or the like, and NULL for other values. */
+export const typedIdIn = (mixed: Expr): Expr =>
+  onlyWhere(hasTag(mixed, 'x'), sql(STR)`substringIndex(${payload(mixed)}, '|', 1)`)
+
+/** The stored form of such a value. */
+export const typedPayload = (mixed: Expr): Expr => sql(STR)`substring(${mixed}, position(${mixed}, '|') + 1)`
 
 /** The name of a mixed value's Python type. */
 export function typeNameIn(mixed: Expr): Expr {

@@ -8,7 +8,16 @@ import { isMissingValue } from '../../../plan/scalars.ts'
 import { closeness, MATHS, type Row, roundHalfEven } from '../../../plan/text/maths.ts'
 import { Float } from '../../../plan/value.ts'
 import { binary } from '../../basics/operators.ts'
-import { type Args, isListLike, named, refuse, required, tooMany, wholeNumber } from '../../core/args.ts'
+import {
+  type Args,
+  isListLike,
+  named,
+  refuse,
+  required,
+  takesAnyArguments,
+  tooMany,
+  wholeNumber,
+} from '../../core/args.ts'
 import { valueArray } from '../../core/arrays.ts'
 import { frameOf, isHandle, like } from '../../core/handle.ts'
 import { exported } from '../../core/surface.ts'
@@ -72,7 +81,7 @@ export const elementwiseFunctions = new WeakSet<object>()
 function ufunc<Signature>(name: string, inputs: number, run: (args: Cell[]) => unknown): Signature {
   const lifted = takingExpressions((...args: unknown[]) => run(args))
   const result = exported(`np.${name}`, (...args: unknown[]) => {
-    named([])
+    takesAnyArguments()
     if (args.length > inputs) throw tooMany(inputs, args.length)
     required(args[inputs - 1], inputs === 1 ? 'x' : 'x2')
     return lifted(...args)
