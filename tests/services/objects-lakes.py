@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyiceberg.catalog.sql import SqlCatalog
 from pyiceberg.manifest import DataFile, DataFileContent, FileFormat
+from pyiceberg.transforms import BucketTransform, DayTransform, TruncateTransform
 from pyiceberg.typedef import Record
 from pyiceberg.types import ListType, LongType, StringType
 from pyroaring import BitMap64
@@ -171,3 +172,65 @@ commit("vectors", 3, {"metaData": {**metadata, "schemaString": json.dumps(schema
 
 delta("future", LARGE.slice(0, 1))
 commit("future", 1, {"protocol": {**protocol, "readerFeatures": ["timeTravel2"]}})
+
+
+def written(path, data, **more):
+    sink = pa.BufferOutputStream()
+    pq.write_table(data, sink, **more)
+    put(path, sink.getvalue().to_pybytes())
+    return sink.getvalue().size
+
+
+def field(name, type, physical=None):
+    return {"name": name, "type": type, "nullable": True, "metadata": {"delta.columnMapping.physicalName": physical or name}}
+
+
+def by_hand(name, data, fields, values={}, configuration={}, **more):
+    """One file under a schema that is not its own, as Spark leaves it."""
+    size = written(f"{root}/{name}/a.parquet", data, **more)
+    schema = json.dumps({"type": "struct", "fields": fields})
+    commit(
+        name,
+        0,
+        {"protocol": {**protocol, "readerFeatures": ["columnMapping", "typeWidening", "timestampNtz"]}},
+        {"metaData": {**metadata, "schemaString": schema, "partitionColumns": list(values), "configuration": configuration}},
+        {"add": {"path": "a.parquet", "size": size, "modificationTime": 0, "partitionValues": values}},
+    )
+
+
+narrow = {"a": pa.array([-3], pa.int8()), "b": pa.array([7], pa.int32()), "c": pa.array([7], pa.int32()), "d": pa.array([0.5], pa.float32())}
+narrow |= {"e": [day], "f": [decimal.Decimal("1.25")]}
+wide = ["long", "double", "decimal(12,2)", "double", "timestamp_ntz", "decimal(20,4)"]
+by_hand("widened", pa.table(narrow), [field(*pair) for pair in zip(narrow, wide)])
+by_hand("int96", pa.table({"t": [moment, datetime.datetime(1960, 12, 31)]}), [field("t", "timestamp")], use_deprecated_int96_timestamps=True)
+by_hand("cased", pa.table({"ID": [1]}), [field("id", "long"), field("key", "string")], {"KEY": "x"})
+by_hand("headless", pa.table({"_c0": ["a"], "_c1": ["b"]}), [field(name, "string") for name in ["_c0", "_c1", "later"]])
+odd = ["a", "a.b", "_file", "_path", "_row_number", "_row", "_part", "x y`"]
+by_hand("odd", pa.table({name: [i + 10] for i, name in enumerate(odd)}), [field(name, "long") for name in odd])
+keys = {"d": "1.50", "f": "NaN", "t": "2024-01-02T03:04:05.000006Z", "n": "2024-01-02 03:04:05", "old": "0001-01-01", "e": ""}
+kinds = ["decimal(5,2)", "double", "timestamp", "timestamp_ntz", "date", "integer"]
+by_hand("keys", pa.table({"id": [1]}), [field("id", "long"), *(field(*pair) for pair in zip(keys, kinds))], keys)
+again = {"type": "struct", "fields": [field("x", "string", "col-2")]}
+by_hand("inner", TYPES.select(["id", "record"]), [field("id", "long"), field("record", again)], configuration=mapped)
+
+table = iceberg("inner", pa.table({"id": [1], "record": [{"w": "a", "x": "dropped"}]}))
+table.update_schema().delete_column("record.x").commit()
+table.update_schema().add_column(("record", "x"), StringType()).commit()
+
+table = catalog.create_table("ice.imported", pa.schema({"before": pa.int64()}))
+for name in ["before", "after"]:
+    written(f"{table.location()}/{name}.parquet", pa.table({name: [len(name)]}))
+    table.add_files([f"{table.location()}/{name}.parquet"])
+    if name == "before":
+        table.update_schema().rename_column("before", "after").commit()
+
+table = catalog.create_table("ice.transformed", TYPES.select(["id", "text", "naive"]).schema)
+for transform, column in [(BucketTransform(2), "id"), (DayTransform(), "naive"), (TruncateTransform(1), "text")]:
+    table.update_spec().add_field(column, transform).commit()
+    table.append(TYPES.select(["id", "text", "naive"]))
+table.overwrite(TYPES.select(["id", "text", "naive"]).slice(0, 1), "id < 3")
+table.append(TYPES.select(["id", "text", "naive"]), branch="audit")
+
+iceberg("remade", LARGE.slice(0, 1)).append(LARGE.slice(1, 1))
+catalog.drop_table("ice.remade")
+iceberg("remade", LARGE.slice(5, 1))

@@ -7,7 +7,7 @@ import type { Address } from '../remote/address.ts'
 import type { TypedOptions } from '../typed-file.ts'
 import { type DeletionVector, deletedRows } from './deletion-vectors.ts'
 import { type Folder, folderAt, recordsOf, textOf } from './folder.ts'
-import { type LakeType, snapshotFrame } from './snapshot.ts'
+import { innerFields, type LakeType, snapshotFrame } from './snapshot.ts'
 
 interface FileAction {
   path: string | null
@@ -36,6 +36,7 @@ const CHECKPOINT = [
 
 const FEATURES =
   /^(columnMapping|deletionVectors|timestampNtz|typeWidening|vacuumProtocolCheck|v2Checkpoint|variantType)(-preview)?$/
+const PHYSICAL_NAME = 'delta.columnMapping.physicalName'
 const LOG = '_delta_log'
 const DAY_MS = 86_400_000
 
@@ -106,6 +107,10 @@ function liveFiles(actions: readonly Action[]): FileAction[] {
   return [...files.values()].filter((file) => file !== undefined)
 }
 
+/** Delta's names ignore case. */
+const valueUnder = (values: FileAction['partitionValues'], name: string) =>
+  Object.entries(values).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1]
+
 /** A partition's value as the engine reads it. */
 function partitionText(text: string | null | undefined, type: LakeType): string | null {
   if (!text) return null
@@ -132,10 +137,15 @@ export function readDelta(address: Address, version: number | undefined, options
     name,
     type,
     id: mapping === 'id' ? metadata['delta.columnMapping.id'] : undefined,
-    stored: mapping === 'none' ? name : metadata['delta.columnMapping.physicalName'],
+    stored: [mapping === 'none' ? name : metadata[PHYSICAL_NAME]],
+    ignoresCase: true,
+    reusesNames:
+      mapping !== 'none' && innerFields(type).some(([, field]) => field.metadata?.[PHYSICAL_NAME] !== field.name),
     isInstant: type === 'timestamp',
   }))
-  const keys = columns.filter(({ name }) => metaData.partitionColumns.includes(name))
+  const keys = columns.filter(({ name }) =>
+    metaData.partitionColumns.some((key) => key.toLowerCase() === name.toLowerCase()),
+  )
   const live = liveFiles(actions)
   const deleted = deletedRows(folder, live.map(vectorOf))
   const files = folder.open(
@@ -145,7 +155,7 @@ export function readDelta(address: Address, version: number | undefined, options
   const data = files.map((file, i) => ({
     file,
     partition: new Map(
-      keys.map(({ name, stored, type }) => [name, partitionText(live[i].partitionValues[stored], type)]),
+      keys.map(({ name, stored, type }) => [name, partitionText(valueUnder(live[i].partitionValues, stored[0]), type)]),
     ),
     deletedRows: deleted[i],
   }))

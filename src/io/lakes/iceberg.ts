@@ -7,7 +7,7 @@ import { decoding } from '../errors.ts'
 import { Address } from '../remote/address.ts'
 import type { TypedOptions } from '../typed-file.ts'
 import { type Folder, folderAt, recordsOf, textOf } from './folder.ts'
-import { type LakeColumn, type LakeType, snapshotFrame } from './snapshot.ts'
+import { innerFields, type LakeColumn, type LakeType, snapshotFrame } from './snapshot.ts'
 
 interface Schema {
   'schema-id'?: number
@@ -16,6 +16,7 @@ interface Schema {
 
 interface Metadata {
   location: string
+  'table-uuid'?: string
   'format-version': number
   'current-schema-id'?: number
   'current-snapshot-id'?: string
@@ -37,6 +38,7 @@ interface Entry {
 const ENTRY =
   'status Int32, `data_file.content` Int32, `data_file.file_path` String, `data_file.file_format` String, `data_file.file_size_in_bytes` Int64'
 const REMOVED = 2
+const NO_SNAPSHOT = '-1'
 const CONTENT = { data: 0, positionDeletes: 1 }
 const METADATA_FILE = /^(.*)\/metadata\/([^/]+\.metadata\.json(\.gz)?)$/s
 
@@ -48,7 +50,9 @@ function currentName(folder: Folder): string {
     return number ? [{ name, number: Number(number) }] : []
   })
   const hint = names.includes('version-hint.text') ? Number(textOf(folder.open(['metadata/version-hint.text'])[0])) : 0
-  const number = hint || numbered.reduce((most, each) => Math.max(most, each.number), 0)
+  let number = hint || numbered.reduce((most, each) => Math.max(most, each.number), 0)
+  // A writer commits the file first, and may fail before it moves the hint.
+  while (names.some((name) => name.startsWith(`v${number + 1}.`) && /\.metadata\.json(\.gz)?$/.test(name))) number++
   const found = numbered.filter((each) => each.number === number).map(({ name }) => name)
   if (found.length === 0)
     throw new FileNotFoundError(`${repr(folder.name)} is not an Iceberg table: it has no metadata/*.metadata.json`)
@@ -56,6 +60,11 @@ function currentName(folder: Folder): string {
     throw new ValueError(
       `${repr(folder.name)} has several newest metadata files: ${repr(found)}. Pass the one that its catalog names.`,
     )
+  // A table that was dropped and made again in the same folder starts again from the first number.
+  const twice = numbered.sort((a, b) => a.number - b.number).find((each, i) => each.number === numbered[i + 1]?.number)
+  const rivals = hint ? [] : numbered.filter((each) => each.number === twice?.number)
+  if (new Set(rivals.map(({ name }) => readMetadata(folder, name)['table-uuid'])).size > 1)
+    throw new ValueError(`${repr(folder.name)} holds several tables. Pass the metadata file that its catalog names.`)
   return found[0]
 }
 
@@ -74,11 +83,19 @@ function columnsOf(metadata: Metadata, schemaId: number | undefined): LakeColumn
   const keys = metadata['partition-specs']?.flatMap(({ fields }) =>
     fields.filter(({ transform }) => transform === 'identity'),
   )
+  function reusesNames(id: number, type: LakeType): boolean {
+    const ids = new Map(innerFields(type).map(([path, field]) => [path, field.id]))
+    const earlier = (metadata.schemas ?? []).filter((other) => Number(other['schema-id']) < Number(schemaId))
+    return earlier
+      .flatMap(({ fields }) => (ids.size > 0 ? innerFields(fields.find((field) => field.id === id)?.type) : []))
+      .some(([path, field]) => ids.has(path) && ids.get(path) !== field.id)
+  }
   return (schema?.fields ?? []).map(({ id, name, type, 'initial-default': initial }) => ({
     id,
     name,
     type,
-    stored: mapping.find((field) => field['field-id'] === id)?.names[0] ?? name,
+    stored: mapping.find((field) => field['field-id'] === id)?.names ?? [name],
+    reusesNames: reusesNames(id, type),
     isInstant: String(type).startsWith('timestamptz'),
     mustBeStored:
       (initial ?? null) !== null || keys?.some((key) => key['source-id'] === id)
@@ -95,10 +112,9 @@ export function readIceberg(address: Address, snapshotId: string | undefined, op
     throw new NotImplementedError(
       `${repr(folder.name)} has Iceberg's format version ${metadata['format-version']}, and 3 is the newest supported`,
     )
-  const snapshot = metadata.snapshots?.find(
-    (each) => each['snapshot-id'] === (snapshotId ?? metadata['current-snapshot-id']),
-  )
-  if (snapshotId && !snapshot) throw new ValueError(`Snapshot not found: ${snapshotId}`)
+  const wanted = snapshotId ?? metadata['current-snapshot-id'] ?? NO_SNAPSHOT
+  const snapshot = metadata.snapshots?.find((each) => each['snapshot-id'] === wanted)
+  if (!snapshot && (snapshotId || wanted !== NO_SNAPSHOT)) throw new ValueError(`Snapshot not found: ${wanted}`)
   // Paths are whole addresses, so those of a table that was copied still name the old place.
   const home = `${metadata.location.replace(/\/$/, '')}/`
   const here = (path: string) => (path.startsWith(home) ? path.slice(home.length) : path)

@@ -13,10 +13,17 @@ import { type Footer, readFooter } from '../parquet/schema.ts'
 import { scanOfParts } from '../parquet/table.ts'
 import { type StoredColumn, type TypedOptions, typedFrame } from '../typed-file.ts'
 
+export interface LakeField {
+  readonly name: string
+  readonly type: LakeType
+  readonly id?: number
+  readonly metadata?: Readonly<Record<string, unknown>>
+}
+
 /** A type as either format writes it in JSON. */
 export type LakeType =
   | string
-  | { type: 'struct'; fields: readonly { name: string; type: LakeType }[] }
+  | { type: 'struct'; fields: readonly LakeField[] }
   | { type: 'list' | 'array'; element?: LakeType; elementType?: LakeType }
   | { type: 'map'; key?: LakeType; value?: LakeType; keyType?: LakeType; valueType?: LakeType }
 
@@ -25,8 +32,11 @@ export interface LakeColumn {
   readonly type: LakeType
   /** Its number, which a rename keeps. */
   readonly id?: number
-  /** Its name in files that have no such numbers. */
-  readonly stored: string
+  /** Its names in files that have no such numbers. */
+  readonly stored: readonly string[]
+  readonly ignoresCase?: boolean
+  /** One of its inner fields has a name that another once had. */
+  readonly reusesNames?: boolean
   readonly isInstant: boolean
   /** Why a file may not lack it, if its rows would then not be missing. */
   readonly mustBeStored?: string
@@ -73,9 +83,24 @@ const NAMES = /`(?:[^`\\]|\\.)*`/g
 const fieldNames = (type: string): string => String(type.match(NAMES) ?? '')
 
 /** The column as a file has it: by number where the file has numbers, and else by name. */
-function storedIn({ columns }: Footer, { id, stored }: LakeColumn): Footer['columns'][number] | undefined {
-  const hasIds = id !== undefined && columns.some((column) => column.id !== undefined)
-  return columns.find((column) => (hasIds ? column.id === id : column.name === stored))
+function storedIn({ columns }: Footer, { id, stored, ignoresCase }: LakeColumn): Footer['columns'][number] | undefined {
+  if (id !== undefined && columns.some((column) => column.id !== undefined))
+    return columns.find((column) => column.id === id)
+  const exact = columns.find(({ name }) => stored.includes(name))
+  return exact || !ignoresCase ? exact : columns.find(({ name }) => name.toLowerCase() === stored[0].toLowerCase())
+}
+
+/** The fields of the structs in a type, however deep, each under its path. */
+export function innerFields(type: LakeType | undefined, path = ''): [path: string, field: LakeField][] {
+  if (typeof type !== 'object') return []
+  if (type.type === 'struct')
+    return type.fields.flatMap((field) => {
+      const own = `${path}.${JSON.stringify(field.name)}`
+      return [[own, field], ...innerFields(field.type, own)]
+    })
+  const parts =
+    type.type === 'map' ? [type.key ?? type.keyType, type.value ?? type.valueType] : [type.element ?? type.elementType]
+  return parts.flatMap((part, i) => innerFields(part, `${path}.${i}`))
 }
 
 export function snapshotFrame(
@@ -92,7 +117,8 @@ export function snapshotFrame(
   })
   const columns = (wanted ?? schema).map((column, i) => ({
     ...column,
-    field: `_c${i}`,
+    // Files are asked for this name when they lack the column, so it must be none of theirs.
+    field: `clickframe_column_${i}`,
     engine: engineType(column.type),
   }))
   const problems = new Map<string, string>()
@@ -111,7 +137,7 @@ export function snapshotFrame(
       const own = storedIn(footer, column)
       if (!own && mustBeStored) problems.set(name, mustBeStored)
       if (!own) return []
-      if (fieldNames(own.type) !== fieldNames(type))
+      if (column.reusesNames || fieldNames(own.type) !== fieldNames(type))
         problems.set(name, 'has inner fields that its files name otherwise')
       names.set(field, own.name)
       return [{ name, type, hasNulls: own.hasNulls, range: own.range, gaps: own.gaps }]
