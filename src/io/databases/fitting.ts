@@ -56,6 +56,5 @@ export function fitted(unsettled: Expr, { name, type, default_kind }: TargetColu
   const inRange = outside ? refusing(outside, 'a value with a fraction or out of range', exact) : exact
   if (!value.nullable || isNullable(parsed) || default_kind || /^(Variant|Dynamic)$/.test(plain)) return inRange
   if (plain.startsWith('Float') && value.dtype.kind === 'float') return sql(value.dtype, false)`ifNull(${value}, nan)`
-  // The server would fold away a check whose outcomes are the same constant.
-  return refusing(isMissing(value), 'a missing value', sql(inRange.dtype)`materialize(${inRange})`)
+  return refusing(isMissing(value), 'a missing value', inRange)
 }

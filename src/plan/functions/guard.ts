@@ -7,6 +7,11 @@ import type { Expr } from '../nodes.ts'
 export type ErrorName = 'TypeError' | keyof typeof errors
 
 const MARK = '!clickframe'
+// Shared subexpressions make a longer search exponential.
+const MAX_CONSTANT_SIZE = 64
+
+const isConstant = (expr: Expr): boolean =>
+  expr.kind === 'literal' || (expr.kind === 'call' && expr.size < MAX_CONSTANT_SIZE && expr.args.every(isConstant))
 
 /** `value`, unless `wrong` holds for some row: then the look throws. The message is text, or the parts of one. */
 export function failWhen(wrong: Expr, error: ErrorName, message: string | readonly Hole[], value: Expr): Expr {
@@ -20,7 +25,9 @@ export function failWhen(wrong: Expr, error: ErrorName, message: string | readon
   const unreached = value.nullable
     ? literal(null, value.dtype)
     : sql(STR)`defaultValueOfTypeName(${value.dtype.storage})`
-  return { ...sql(value.dtype, value.nullable)`if(${check} = 0, ${value}, ${unreached})`, throws: true }
+  // The engine drops a condition whose outcomes are the same constant.
+  const other = isConstant(value) && !isConstant(wrong) ? sql(STR)`materialize(${unreached})` : unreached
+  return { ...sql(value.dtype, value.nullable)`if(${check} = 0, ${value}, ${other})`, throws: true }
 }
 
 /** The error that `failWhen` put in an engine message, if any. */
