@@ -17,6 +17,7 @@ import {
   singleQuoted,
   sqlDriver,
 } from './sql.ts'
+import { preferringTls } from './tls.ts'
 
 const { Types } = mysql
 const NOT_NULL = 1
@@ -70,6 +71,7 @@ const TYPES: Readonly<Record<string, string>> = {
   datetime: 'DATETIME(6)',
   date: 'DATE',
   time: 'TIME(6)',
+  json: 'JSON',
 }
 
 function typeOf({ kind, bits = 64 }: NewColumn): string {
@@ -78,10 +80,10 @@ function typeOf({ kind, bits = 64 }: NewColumn): string {
   return kind === 'float' ? 'DOUBLE' : (TYPES[kind] ?? 'LONGTEXT CHARACTER SET utf8mb4')
 }
 
-async function connect({ url, signal }: Job): Promise<mysql.Connection> {
+async function connectWith(options: mysql.ConnectionOptions, signal: AbortSignal): Promise<mysql.Connection> {
   const exact = { dateStrings: true, supportBigNumbers: true, jsonStrings: true }
   const connection = mysql.createConnection({
-    ...optionsOf(url),
+    ...options,
     ...exact,
     rowsAsArray: true,
     charset: 'utf8mb4',
@@ -91,8 +93,21 @@ async function connect({ url, signal }: Job): Promise<mysql.Connection> {
   // The request that is under way fails too.
   connection.on('error', () => {})
   signal.addEventListener('abort', () => connection.destroy())
-  await once(connection, 'connect', { signal })
+  // The library names no host for an IP address, and Node would then check the certificate against 'localhost'.
+  Object.assign((connection as unknown as { stream: object }).stream, { _host: connection.config.host })
+  await once(connection, 'connect', { signal }).catch((error) => {
+    connection.destroy()
+    throw error
+  })
   return connection
+}
+
+function connect({ url, signal }: Job): Promise<mysql.Connection> {
+  const { prefersTls, ...options } = optionsOf(url)
+  const plain = () => connectWith(options, signal)
+  return prefersTls
+    ? preferringTls(() => connectWith({ ...options, ssl: { rejectUnauthorized: false } }, signal), plain)
+    : plain()
 }
 
 /** The server goes on with a query whose client has left. */

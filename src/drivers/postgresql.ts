@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs'
+import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import pg from 'pg'
 import { from as copyFrom } from 'pg-copy-streams'
@@ -6,7 +7,7 @@ import { parseJson, toCell } from '../io/json/parse.ts'
 import { ValueError } from '../plan/errors.ts'
 import { CopyOut } from './postgresql-copy.ts'
 import type { Column, Job, Kind, NewColumn } from './protocol.ts'
-import { boxed, cellsOf, linesOf, save, saveRows } from './spool.ts'
+import { boxed, cellsOf, lineOf, linesOf, save, saveRows } from './spool.ts'
 import {
   type Dialect,
   doubleQuoted,
@@ -19,6 +20,7 @@ import {
   type Session,
   sqlDriver,
 } from './sql.ts'
+import { preferringTls } from './tls.ts'
 
 const KINDS: Readonly<Record<string, Kind | undefined>> = {
   bool: 'bool',
@@ -51,6 +53,7 @@ const TYPES: Readonly<Record<string, string>> = {
   instant: 'TIMESTAMPTZ',
   date: 'DATE',
   time: 'TIME',
+  json: 'JSON',
 }
 
 function typeOf({ kind, bits = 64 }: NewColumn): string {
@@ -59,17 +62,50 @@ function typeOf({ kind, bits = 64 }: NewColumn): string {
   return TYPES[kind] ?? 'TEXT'
 }
 
-async function connect({ url, signal }: Job): Promise<pg.Client> {
+/** A JSON list as PostgreSQL spells an array. */
+const arrayText = (json: string): string =>
+  json.replace(/"(?:[^"\\]|\\.)*"|[[\]]/g, (token) =>
+    token.length === 1 ? '{}'['[]'.indexOf(token)] : `"${JSON.parse(token).replace(/["\\]/g, '\\$&')}"`,
+  )
+
+async function* withArrays(file: NodeJS.ReadableStream, isArray: readonly boolean[]): AsyncGenerator<string> {
+  for await (const line of linesOf(file))
+    yield lineOf(cellsOf(line).map((cell, i) => (cell !== null && isArray[i] ? arrayText(cell) : cell)))
+}
+
+const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full']
+
+function connect({ url, signal }: Job): Promise<pg.Client> {
   const address = new URL(url)
+  const given = address.searchParams
   // Gives sslmode the meaning that it has for psql and Python.
-  address.searchParams.set('uselibpqcompat', 'true')
-  // Every value stays text.
-  const client = new pg.Client({ connectionString: address.href, types: { getTypeParser: () => String } })
-  // The request that is under way fails too.
-  client.on('error', () => {})
-  signal.addEventListener('abort', () => client.connection.stream.destroy())
-  await client.connect()
-  return client
+  given.set('uselibpqcompat', 'true')
+  // A URL that names a certificate and no mode is taken at its strictest.
+  const namesTls = [...given.keys()].some((name) => name.startsWith('ssl'))
+  const implied = given.get('ssl') === '0' || given.get('ssl') === 'false' ? 'disable' : undefined
+  const mode = given.get('sslmode') ?? implied ?? (namesTls ? 'verify-full' : process.env.PGSSLMODE || 'prefer')
+  if (!SSL_MODES.includes(mode)) throw new ValueError(`sslmode must be one of ${SSL_MODES.join(', ')}`)
+  const trustsSystem = given.get('sslrootcert') === 'system'
+  if (trustsSystem) given.delete('sslrootcert')
+  async function using(sslmode: string): Promise<pg.Client> {
+    signal.throwIfAborted()
+    given.set('sslmode', trustsSystem ? 'verify-full' : sslmode)
+    // Every value stays text.
+    const client = new pg.Client({ connectionString: address.href, types: { getTypeParser: () => String } })
+    // The request that is under way fails too.
+    client.on('error', () => {})
+    signal.addEventListener('abort', () => client.connection.stream.destroy())
+    await client.connect().catch((error) => {
+      client.connection.stream.destroy()
+      throw error
+    })
+    return client
+  }
+  if (mode !== 'prefer' && mode !== 'allow') return using(mode)
+  return preferringTls(
+    () => using('require'),
+    () => using('disable'),
+  )
 }
 
 /** The server goes on with a query whose client has left. */
@@ -139,7 +175,12 @@ async function open(job: Job): Promise<Session> {
     },
     async load(table, { columns }, path) {
       await client.query("SET LOCAL TIME ZONE 'UTC'")
-      const input = createReadStream(path).on('data', job.moved)
+      const sql =
+        "SELECT attname FROM pg_attribute JOIN pg_type ON oid = atttypid WHERE attrelid = $1::regclass AND typcategory = 'A'"
+      const arrays = (await rows(sql, [table])).flat()
+      const isArray = columns.map(({ name, kind }) => kind === 'json' && arrays.includes(name))
+      const file = createReadStream(path)
+      const input = (isArray.includes(true) ? Readable.from(withArrays(file, isArray)) : file).on('data', job.moved)
       await pipeline(input, client.query(copyFrom(`COPY ${insertInto(dialect, table, columns)} FROM STDIN`)))
     },
     close() {

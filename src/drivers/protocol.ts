@@ -88,7 +88,7 @@ export type IfExists = 'fail' | 'replace' | 'append' | 'delete_rows'
 
 export interface NewColumn {
   readonly name: string
-  readonly kind: Kind
+  readonly kind: Kind | 'json'
   readonly bits?: number
   /** The user's SQL type. */
   readonly type?: string

@@ -122,7 +122,17 @@ async function open(job: Job, mayCreate: boolean): Promise<Session> {
       await spool(values, columns, path)
       return { columns, isSpooled: true }
     },
-    spool: (sql, columns, path) => spool(prepared(sql).raw().iterate() as Iterable<Value[]>, columns, path),
+    async spool(sql, columns, path) {
+      const values = prepared(sql).raw().iterate() as Iterable<Value[]>
+      await spool(values, columns, path).catch((error) => {
+        // A statement holds its lock until it ends, and this one then ends with an error.
+        database.interrupt()
+        try {
+          for (const _ of values);
+        } catch {}
+        throw error
+      })
+    },
     async load(table, { columns, chunkRows }, path) {
       const insert = prepared(`INSERT INTO ${insertInto(dialect, table, columns)} VALUES (${columns.map(() => '?')})`)
       for await (const batch of batchesOf(job, path, chunkRows))

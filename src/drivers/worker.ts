@@ -8,12 +8,17 @@ type Methods = Record<string, ((job: Job, ...args: unknown[]) => Promise<unknown
 
 const NETWORK =
   /\bE(CONN\w+|HOSTUNREACH|NETUNREACH|NOTFOUND|AI_AGAIN|PIPE|TIMEDOUT)\b|PROTOCOL_CONNECTION_LOST|Connection terminated|socket hang up/
+const CERTIFICATE =
+  /self.signed certificate|unable to (verify|get).* certificate|certificate('s altnames| has expired| is not yet)/i
 
 function described(thrown: unknown): { name: string; message: string } {
   const error = (thrown instanceof AggregateError ? thrown.errors[0] : thrown) as NodeJS.ErrnoException
   if (error instanceof ClickframeError) return { name: error.name, message: error.message }
   return {
-    name: NETWORK.test(`${error.code} ${error.message}`) ? 'ConnectionError' : 'DatabaseError',
+    name:
+      NETWORK.test(`${error.code} ${error.message}`) || CERTIFICATE.test(error.message)
+        ? 'ConnectionError'
+        : 'DatabaseError',
     message: String(error.message ?? error),
   }
 }

@@ -4,8 +4,9 @@ import { once } from 'node:events'
 import { inspect } from 'node:util'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import pd from '../../src/index.ts'
+import { queriesOf } from '../harness/queries.ts'
 import { freePorts, PASSWORD } from './servers.mjs'
-import { queriesOf, services } from './support.ts'
+import { services } from './support.ts'
 
 const READERS = {
   postgresql: (url) => pd.read_sql('SELECT 1 AS a', url),
@@ -95,14 +96,7 @@ describe.each(Object.entries(SLEEPS))('%s', (name, sleeping) => {
   test('nothing shows the password', () => {
     const df = READERS[name](url)
     const error = thrown(() => pd.read_sql('SELECT nonsense FROM nowhere', url))
-    const shown = [
-      df.explain(),
-      df.sql(),
-      queriesOf(pd, () => df.a.sum()),
-      error,
-      pd.connect(services.clickhouse.url),
-      df,
-    ]
+    const shown = [df.explain(), df.sql(), queriesOf(() => df.a.sum()), error, pd.connect(services.clickhouse.url), df]
     expect(inspect(shown, { showHidden: true, depth: 9 })).not.toContain(PASSWORD.slice(0, 4))
   })
 })

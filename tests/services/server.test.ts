@@ -1,13 +1,18 @@
 // Frames whose segments run on a ClickHouse server, read by a read-only user.
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
+import { frameOf, wrapFrame } from '../../src/frame/core/handle.ts'
 import pd from '../../src/index.ts'
 import { addressOf } from '../../src/io/databases/address.ts'
 import { serverAt } from '../../src/io/databases/server.ts'
+import { filterFrame } from '../../src/plan/frame.ts'
+import { failWhen } from '../../src/plan/functions/guard.ts'
+import { FALSE, isMissing } from '../../src/plan/functions/logic.ts'
 import { tuning } from '../../src/plan/tuning.ts'
 import { mirror } from '../harness/mirror.ts'
 import { tmp } from '../harness/oracle.ts'
-import { onServer, queriesOf, services } from './support.ts'
+import { queriesOf } from '../harness/queries.ts'
+import { onServer, services } from './support.ts'
 
 const { url, reader, second } = services.clickhouse
 const ch = pd.connect(reader)
@@ -83,9 +88,9 @@ describe.each(['events', 'spread', 'seen'])('%s', (table) => {
 test('only the result crosses the wire, in one query', () => {
   const df = ch.table('spread')
   const top = df[df.kind.eq('a')].merge(users.make(), { on: 'user' }).groupby('name').id.sum().nlargest(1)
-  expect(queriesOf(pd, () => top.tolist()).map(({ rows }) => rows)).toEqual([1])
+  expect(queriesOf(() => top.tolist()).map(({ rows }) => rows)).toEqual([1])
   expect(top.explain()).toMatch(/sent to the server[\s\S]*in ClickHouse at http:\/\/127/)
-  expect(queriesOf(pd, () => df.id.sum() + df.id.sum())).toHaveLength(1)
+  expect(queriesOf(() => df.id.sum() + df.id.sum())).toHaveLength(1)
 })
 
 test('a large local side stays here, and the server sends only its part', () => {
@@ -93,7 +98,7 @@ test('a large local side stays here, and the server sends only its part', () => 
   pd.sql('SELECT toInt64(number % 13) AS user FROM numbers(1300000)').to_parquet(path)
   const sizes = ch.table('events').groupby('user', { as_index: false }).size()
   const joined = pd.read_parquet(path).merge(sizes, { on: 'user' }).get('size')
-  expect(queriesOf(pd, () => expect(joined.sum()).toBe(60_000_000)).map(({ rows }) => rows)).toEqual([13, 1])
+  expect(queriesOf(() => expect(joined.sum()).toBe(60_000_000)).map(({ rows }) => rows)).toEqual([13, 1])
 })
 
 test('two servers meet here', () => {
@@ -125,6 +130,31 @@ test("a Date parameter is the same instant whatever the column's zone", () => {
   expect(
     ch.sql("SELECT toBool(toDateTime('2024-06-01 12:00:00', 'Europe/Paris') = ?) AS same", { params }).same.tolist(),
   ).toEqual([true])
+})
+
+test("ClickHouse's own placeholders are filled", () => {
+  const query = `SELECT id, {s: String} AS s, '{s:String}' AS quoted, {t:DateTime('UTC')} AS t FROM {from:Identifier}
+    WHERE id IN {ids:Array(Int8)} ORDER BY id LIMIT {n:UInt8}`
+  const params = { s: "it's :n \\", t: '2024-01-02 03:04:05', from: 'events', ids: [4, 3], n: 1 }
+  expect(ch.sql(query, { params }).values.flat().map(String)).toEqual(['3', params.s, '{s:String}', params.t])
+  expect(() => ch.sql(query)).toThrow('params has no value for {s: String}')
+  expect(() => ch.sql('SELECT {n:Int8} AS n', { params: { n: 300 } }).n.tolist()).toThrow('Int8')
+})
+
+test('statements that describe the server are read, and those that change it are refused', () => {
+  expect(ch.sql('SHOW TABLES LIKE ?;', { params: ['spre%'] }).to_dict('list')).toEqual({ name: ['spread'] })
+  expect(ch.sql("SHOW TABLES LIKE 'absent'").shape).toEqual([0, 1])
+  expect(ch.sql('-- its columns\nDESC events', { index_col: 'name' }).get('type').to_dict().day).toBe('Int32')
+  expect(pd.read_sql('EXISTS events', reader).values).toEqual([[1]])
+  expect(ch.sql('EXPLAIN SELECT 1').columns.tolist()).toEqual(['explain'])
+  expect(() => pd.connect(url).sql('DROP TABLE events')).toThrow('must be a SELECT')
+  expect(ch.table('events').length).toBe(600)
+})
+
+test('a check is kept when its outcomes are the same constant', () => {
+  const frame = frameOf(ch.table('events'))
+  const checked = failWhen(isMissing(frame.columns[4].expr), 'ValueError', 'a gap', FALSE)
+  expect(() => wrapFrame(filterFrame(frame, checked)).length).toThrow('a gap')
 })
 
 test('types', () => {
@@ -165,7 +195,7 @@ describe('to_sql', () => {
 
   test('within one server is an INSERT … SELECT', () => {
     const totals = pd.connect(url).table('events').groupby('kind').id.sum()
-    const queries = queriesOf(pd, () => expect(totals.to_sql('totals', target)).toBe(3))
+    const queries = queriesOf(() => expect(totals.to_sql('totals', target)).toBe(3))
     expect(queries.map(({ sql }) => /^INSERT INTO [\s\S]*FROM `test`.`events`/.test(sql))).toEqual([true])
     pd.testing.assert_series_equal(pd.read_sql('totals', target, { index_col: 'kind' }).id, totals)
   })
@@ -207,6 +237,11 @@ describe('to_sql', () => {
     expect(ch.table(table).n.tolist()).toEqual([1])
     write(good.assign({ n: good.n.astype('float64'), f: NaN, d: NaN }))
     expect(ch.table(table).get(['n', 'f', 'd']).to_dict('records').at(-1)).toEqual({ n: 1, f: NaN, d: 7 })
+  })
+
+  test('dicts are written as JSON', () => {
+    pd.DataFrame({ j: [{ a: [1, 'x'] }, null] }).to_sql('dicts', target, { index: false })
+    expect(ch.table('dicts').j.fillna('').tolist()).toEqual(['{"a":[1,"x"]}', ''])
   })
 
   test('floats keep their digits in a decimal column', () => {

@@ -3,7 +3,6 @@ import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { createServer } from 'node:net'
-import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
@@ -42,7 +41,8 @@ class Home {
   children = []
 
   constructor(name) {
-    this.folder = fs.mkdtempSync(join(tmpdir(), `${name}-`))
+    // A server may run as another user, who cannot enter a private TMPDIR.
+    this.folder = fs.mkdtempSync(`/tmp/${name}-`)
     this.log = join(this.folder, 'log')
   }
 

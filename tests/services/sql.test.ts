@@ -6,7 +6,8 @@ import { scratchFolder } from '../../src/engine/scratch.ts'
 import pd from '../../src/index.ts'
 import { check, mirror } from '../harness/mirror.ts'
 import { tmp } from '../harness/oracle.ts'
-import { conOf, execute, logged, queriesOf, services } from './support.ts'
+import { queriesOf } from '../harness/queries.ts'
+import { conOf, execute, logged, services } from './support.ts'
 
 const URLS = {
   postgresql: services.postgresql.url,
@@ -245,6 +246,19 @@ describe.each(Object.entries(URLS))('%s', (name, url) => {
     })
   })
 
+  test('lists and dicts are written as JSON', () => {
+    const cells = {
+      dict: [{ a: [1, 0.1 + 0.2, null], 'é"\\': { b: true } }, null, "it's\t"],
+      ints: [[1, 2], [], null],
+      floats: [[0.1, 1e300], null, [2.5]],
+      texts: [['a\n"\\', '😀'], [], ['/']],
+    }
+    pd.DataFrame(cells).to_sql('nested', url, { index: false })
+    const parsed = (cell) => (Number.isNaN(cell) ? null : name === 'postgresql' ? cell : JSON.parse(cell))
+    const back = Object.entries(pd.read_sql('nested', url).to_dict('list'))
+    expect(Object.fromEntries(back.map(([column, values]) => [column, values.map(parsed)]))).toEqual(cells)
+  })
+
   test('no value is in an empty list', () => {
     const count = (test) =>
       pd.read_sql(`SELECT id AS a$1 FROM sales WHERE gaps ${test} ?`, url, { params: [[]] }).length
@@ -348,6 +362,13 @@ describe('types', () => {
     expect(() => df.to_csv()).toThrow(message)
   })
 
+  test("PostgreSQL's JSON and arrays can be appended to the table that they came from", async () => {
+    await execute(postgresql, 'CREATE TABLE containers AS SELECT j, ints, texts, grid FROM kinds')
+    pd.read_sql('containers', postgresql).to_sql('containers', postgresql, { index: false, if_exists: 'append' })
+    const counts = 'SELECT count(*) AS n FROM containers GROUP BY j, ints, texts, grid'
+    expect(pd.read_sql(counts, postgresql).n.tolist()).toEqual([2, 2])
+  })
+
   test('a day that does not exist is not moved to another', async () => {
     const table = ['CREATE TABLE unreal (d DATE)', "INSERT INTO unreal VALUES ('2023-02-30'), ('2024-02-29')"]
     await execute(mysql, "SET sql_mode = 'ALLOW_INVALID_DATES'", ...table)
@@ -426,9 +447,7 @@ describe('types', () => {
       .groupby('colour')
       .get(['qty', 'price', 'k'])
       .sum()
-    const queries = queriesOf(pd, () =>
-      expect(joined.to_dict('index')).toEqual({ red: { qty: 4, price: -0.75, k: 30 } }),
-    )
+    const queries = queriesOf(() => expect(joined.to_dict('index')).toEqual({ red: { qty: 4, price: -0.75, k: 30 } }))
     expect(queries.map(({ sql }) => sql)).toEqual([joined.sql()])
   })
 })

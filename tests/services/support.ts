@@ -40,14 +40,3 @@ export async function onServer(url, sql) {
   if (!response.ok) throw new Error(await response.text())
   return (await response.text()).trim()
 }
-
-export function queriesOf(pd, work) {
-  const queries = []
-  const stop = pd.on('query', (query) => queries.push(query))
-  try {
-    work()
-  } finally {
-    stop()
-  }
-  return queries
-}

@@ -8,6 +8,7 @@ import { type Args, entriesOf, isDict, named, oneOf, refuse, unsupported, wholeN
 import { frameOf, install, isSeries, NDFRAME } from '../core/handle.ts'
 import type { Dict } from '../core/types.ts'
 import { type Connection, sqlAddress, textOf } from './connect.ts'
+import { asJson } from './json.ts'
 import { listOfNames, type TimeoutOption } from './options.ts'
 
 interface ToSqlOptions extends TimeoutOption {
@@ -61,12 +62,14 @@ class ToSql {
       return type === undefined || type === null ? undefined : textOf(type, 'An SQL type')
     }
     const target = { table: textOf(name, 'name'), schema: schema ?? undefined }
-    return writeTable(sqlAddress(con, timeout), withColumns(frame, [...levels, ...frame.columns]), {
-      name: target,
-      ifExists,
-      chunkRows,
-      types,
-    })
+    const address = sqlAddress(con, timeout)
+    const fields = [...levels, ...frame.columns]
+    const json = fields.map(({ expr }) => asJson(frame.rows, expr, address.driver === 'clickhouse'))
+    const written = withColumns(
+      frame,
+      fields.map((field, i) => ({ ...field, expr: json[i] ?? field.expr })),
+    )
+    return writeTable(address, written, { name: target, ifExists, chunkRows, types, isJson: json.map(Boolean) })
   }
 }
 

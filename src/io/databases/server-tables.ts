@@ -1,7 +1,7 @@
 // A server's tables and queries as frames, in an order that is the same on every look.
 import { quoteName, quoteText } from '../../compiler/quote.ts'
-import { bound, type Spelling } from '../../drivers/params.ts'
-import type { Params, TableName } from '../../drivers/protocol.ts'
+import { bound, literalOf, type Spelling } from '../../drivers/params.ts'
+import type { Param, Params, TableName } from '../../drivers/protocol.ts'
 import { datetimeOf, INT64, STR, withMask } from '../../plan/dtypes.ts'
 import { KeyError, ValueError } from '../../plan/errors.ts'
 import { call, type Hole, joined, keyword, retyped, sql } from '../../plan/expr.ts'
@@ -18,6 +18,7 @@ import { execute } from '../../runtime/execute.ts'
 import { exists } from '../../runtime/look.ts'
 import { runNow } from '../../runtime/task.ts'
 import { fromEngine, isNested, isNullable, parseType, unwrapped } from '../engine-types.ts'
+import { readParquet } from '../parquet/read.ts'
 import { describe } from './server.ts'
 
 const SPELLING: Spelling = {
@@ -44,6 +45,7 @@ export interface TableInfo {
   readonly engine: string
   readonly engine_full: string
   readonly sorting_key: string
+  readonly partition_key: string
 }
 
 export const fullName = ({ database, name }: Pick<TableInfo, 'database' | 'name'>): string =>
@@ -53,7 +55,7 @@ export const databaseOf = ({ schema }: TableName): string => (schema ? quoteText
 
 export function* findTable(server: Server, name: TableName): Task<TableInfo | undefined> {
   const where = `database = ${databaseOf(name)} AND name = ${quoteText(name.table)}`
-  const sql = `SELECT database, name, engine, engine_full, sorting_key FROM system.tables WHERE ${where}`
+  const sql = `SELECT database, name, engine, engine_full, sorting_key, partition_key FROM system.tables WHERE ${where}`
   const { output } = yield* execute({ sql, inputs: [], server }, 'JSON')
   return JSON.parse(output.toString()).data[0]
 }
@@ -99,11 +101,12 @@ function keyExpr(text: string, type: string, columns: ReadonlyMap<string, Expr>)
 }
 
 /** Rows with equal keys stay in the order in which they were inserted, which merging parts does not change. */
-function storedOrder(relation: Scan, isDistributed: boolean): Expr[] {
+function storedOrder(relation: Scan, { partition_key }: TableInfo, isDistributed: boolean): Expr[] {
   const virtual = (name: string, type: string) => rawColumn(relation, { name, type })
-  const firstBlock = sql(INT64)`toInt64(splitByChar('_', ${virtual('_part', 'String')})[2])`
+  const firstBlock = sql(INT64)`CAST(toInt64(extract(${virtual('_part', 'String')}, '_([0-9]+)')), 'Int64')`
   const shard = isDistributed ? [virtual('_shard_num', 'UInt32')] : []
-  return [...shard, virtual('_partition_id', 'String'), firstBlock, virtual('_part_offset', 'UInt64')]
+  const partition = partition_key || isDistributed ? [virtual('_partition_id', 'String')] : []
+  return [...shard, ...partition, firstBlock, virtual('_part_offset', 'UInt64')]
 }
 
 function typed(raw: Expr, type: string, isTable = false): Expr {
@@ -177,12 +180,35 @@ export function serverTable(server: Server, name: TableName, indexLabels: readon
       : []
   const order: Reading['order'] = (relation, columns) =>
     storage?.engine.endsWith('MergeTree')
-      ? [...texts.map((text, i) => keyExpr(text, types[i].type, columns)), ...storedOrder(relation, storage !== info)]
+      ? [
+          ...texts.map((text, i) => keyExpr(text, types[i].type, columns)),
+          ...storedOrder(relation, storage, storage !== info),
+        ]
       : undefined
   return frameOn(
     { server, from, description: `table ${repr(name.table)}`, isTable: true, indexLabels, masked, order },
     fields,
   )
+}
+
+const TYPED_PLACEHOLDER = /\{\s*([A-Za-z_]\w*)\s*:\s*([A-Za-z][^{}]*?)\s*\}/
+
+/** Fills ClickHouse's own placeholders, such as `{day:Date}`. */
+function withTypedParams(query: string, params: Params | undefined): string {
+  return query.replace(new RegExp(`${SPELLING.opaque.source}|${TYPED_PLACEHOLDER.source}`, 'g'), (text, name, type) => {
+    if (name === undefined) return text
+    if (!params || !Object.hasOwn(params, name)) throw new ValueError(`params has no value for ${text}`)
+    const value = (params as Record<string, Param>)[name]
+    if (type === 'Identifier') return quoteName(String(value))
+    return `accurateCast(${literalOf(value, SPELLING, false)}, ${quoteText(type)})`
+  })
+}
+
+/** The answer to a statement that cannot be a subquery, read at once. */
+function inspection(server: Server, text: string, masked: boolean): Frame {
+  if (!/^\s*(show|desc|describe|explain|exists)\b/i.test(topLevel(text)))
+    throw new ValueError('The statement must be a SELECT, SHOW, DESCRIBE, EXISTS or EXPLAIN')
+  return readParquet(runNow(execute({ sql: text, inputs: [], server }, 'Parquet')).output, { masked })
 }
 
 export function serverQuery(
@@ -192,7 +218,8 @@ export function serverQuery(
   indexLabels: readonly string[],
   masked = false,
 ): Frame {
-  const text = bound(query, params, SPELLING)
+  const text = bound(withTypedParams(query, params), params, SPELLING)
+  if (!/^[\s(]*(select|with|from)\b/i.test(text.replace(SPELLING.opaque, ' '))) return inspection(server, text, masked)
   const from = `(\n${text}\n)`
   const hasOrder = /\border\s+by\b/i.test(topLevel(text))
   const order = (relation: Scan) => (hasOrder ? [rowNumber({ relation })] : undefined)

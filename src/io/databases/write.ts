@@ -11,7 +11,6 @@ import { sql } from '../../plan/expr.ts'
 import type { Frame } from '../../plan/frame.ts'
 import { cast } from '../../plan/functions/cast.ts'
 import type { Compiled, Expr, Rows } from '../../plan/nodes.ts'
-import { repr } from '../../plan/scalars.ts'
 import { errand, type Task } from '../../plan/task.ts'
 import { isDates, isTimesOfDay } from '../../plan/time/dates.ts'
 import { emit } from '../../runtime/events.ts'
@@ -33,12 +32,14 @@ export interface WriteOptions {
   readonly chunkRows: number
   /** SQL types by column. */
   readonly types: (column: string) => string | undefined
+  /** For each column, whether its text is JSON. */
+  readonly isJson: readonly boolean[]
 }
 
 type Written = Omit<NewColumn, 'name'> & { expr: Expr }
 
 /** A column as text that any of the databases reads. Only PostgreSQL has zones; the others get the local time, as in pandas. */
-function asText({ name, expr, missing }: OutputColumn, hasZones: boolean): Written {
+function asText({ expr }: OutputColumn, hasZones: boolean): Written {
   const held = expr.dtype
   const as = (kind: Kind, value = expr, bits = 'bits' in held ? held.bits : 64): Written => ({
     kind,
@@ -47,10 +48,6 @@ function asText({ name, expr, missing }: OutputColumn, hasZones: boolean): Writt
   })
   if (isDates(held)) return as('date', sql(STR)`fromModifiedJulianDay(${expr} + 40587)`)
   if (isTimesOfDay(held)) return as('time', clockText(expr))
-  if (missing || held.kind === 'list')
-    throw new ValueError(
-      `The column ${repr(name)} holds lists, which have no SQL type. Use explode() or astype('str') first`,
-    )
   switch (held.kind) {
     case 'bool':
       return as('bool', sql(INT64)`toUInt8(${expr})`)
@@ -77,11 +74,11 @@ function toDatabase(
   outputs: readonly OutputColumn[],
   options: WriteOptions,
 ): number {
-  const { name, ifExists, chunkRows, types } = options
+  const { name, ifExists, chunkRows, types, isJson } = options
   const written = outputs.map((output) => asText(output, address.driver === 'postgresql'))
   const columns = written.map(({ kind, bits }, i) => ({
     name: outputs[i].name,
-    kind,
+    kind: isJson[i] ? ('json' as const) : kind,
     bits,
     type: types(outputs[i].name),
   }))
