@@ -126,7 +126,7 @@ async function open(job: Job, mayCreate: boolean): Promise<Session> {
       const values = prepared(sql).raw().iterate() as Iterable<Value[]>
       await spool(values, columns, path).catch((error) => {
         // A statement holds its lock until it ends, and this one then ends with an error.
-        database.interrupt()
+        ;(database as unknown as { interrupt(): void }).interrupt()
         try {
           for (const _ of values);
         } catch {}
