@@ -6,6 +6,7 @@ import { literalOf } from './params.ts'
 import type { Column, Job, Kind, NewColumn } from './protocol.ts'
 import { batchesOf, type Cell, saveRows } from './spool.ts'
 import {
+  cannotReplaceView,
   type Dialect,
   hexOf,
   insertInto,
@@ -53,10 +54,10 @@ function seconds(time: string): string {
   return `${sign}${Number(hours) * 3600 + Number(minutes) * 60 + Number(whole)}${fraction}`
 }
 
-/** The server can be set to store a day or month of 0, and 30 February. */
+/** The server can be set to store a year, month or day of 0, and 30 February. */
 function isRealDate(text: string): boolean {
   const day = Number(text.slice(8, 10))
-  return !text.includes('-00') && (day <= 28 || new Date(text.slice(0, 10)).getUTCDate() === day)
+  return !/-00|^0000/.test(text) && (day <= 28 || new Date(text.slice(0, 10)).getUTCDate() === day)
 }
 
 function cellOf(value: Cell | Buffer, { kind, type }: Column): Cell {
@@ -163,6 +164,8 @@ async function open(job: Job): Promise<Session> {
     async checkUndoable({ table, schema }, ifExists) {
       const place = `(${schema === undefined ? 'DATABASE()' : dialect.text(schema)}, ${dialect.text(table)})`
       if (ifExists === 'replace') {
+        const views = await rows(`SELECT 1 FROM information_schema.views WHERE (table_schema, table_name) = ${place}`)
+        if (views.length > 0) throw cannotReplaceView({ table })
         // The key would follow the old table when that is put aside.
         const [child] = await rows(`SELECT table_name FROM information_schema.referential_constraints
           WHERE (unique_constraint_schema, referenced_table_name) = ${place} AND (constraint_schema, table_name) != ${place}`)

@@ -1,5 +1,5 @@
 // What the drivers of SQL databases share: narrowing a read, and replacing a table with nothing lost.
-import { ValueError } from '../plan/errors.ts'
+import { DatabaseError, ValueError } from '../plan/errors.ts'
 import type { Condition, Test } from '../plan/nodes.ts'
 import { bound, literalOf, type Spelling } from './params.ts'
 import type { Column, Description, Job, NewColumn, Part, Reader, TableName, Writing } from './protocol.ts'
@@ -39,6 +39,8 @@ export const qualified = (dialect: Pick<Dialect, 'name'>, { table, schema }: Tab
   [...(schema === undefined ? [] : [schema]), table].map(dialect.name).join('.')
 
 export const alreadyExists = ({ table }: TableName): Error => new ValueError(`Table '${table}' already exists.`)
+export const cannotReplaceView = ({ table }: TableName): Error =>
+  new DatabaseError(`Cannot replace '${table}', because it is a view`)
 export const notFound = ({ table }: TableName): Error => new ValueError(`Table ${table} not found`)
 export const draftName = (name: TableName): TableName => ({
   ...name,

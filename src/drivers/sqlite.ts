@@ -23,7 +23,8 @@ const BUSY_MS = 15_000
 const DAY = '[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]'
 const CLOCK = '[0-2][0-9]:[0-5][0-9]:[0-5][0-9]'
 // Adding to it carries 30 February or hour 24 over to another day.
-const exists = (name: string) => `date(substr(${name}, 1, 19), '+0 days') IS substr(${name}, 1, 10)`
+const exists = (name: string) =>
+  `date(substr(${name}, 1, 19), '+0 days') IS substr(${name}, 1, 10) AND ${name} NOT GLOB '0000*'`
 const hasNoZone = (name: string, from: number) => `substr(${name}, ${from}) NOT GLOB '*[^0-9.]*'`
 
 /** Any column can hold anything, so a declared type counts only when every value passes its test. */

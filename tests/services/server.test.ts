@@ -157,6 +157,24 @@ test('a check is kept when its outcomes are the same constant', () => {
   expect(() => wrapFrame(filterFrame(frame, checked)).length).toThrow('a gap')
 })
 
+test('a LIMIT with no order is run once, so its rows stay the same', () => {
+  const query = "SELECT id, rand() AS r, toDateTime(id, 'Asia/Tokyo') AS t, [kind] AS l FROM spread LIMIT 5"
+  const df = ch.sql(query)
+  const r = df.r.tolist()
+  expect([df.r.sum(), df.sort_values('r').r.tolist()]).toEqual([r.reduce((a, b) => a + b), r.toSorted((a, b) => a - b)])
+  expect(ch.sql(query).r.tolist()).not.toEqual(r)
+  expect(df.dtypes.tolist()).toEqual(ch.sql(query.replace('LIMIT 5', '')).dtypes.tolist())
+  expect(df.merge(ch.table('events'), { on: 'id' }).id.tolist()).toEqual(df.id.tolist())
+})
+
+test('running totals are numbers, and a Variant can be missing', async () => {
+  const columns =
+    'k Int8, n SimpleAggregateFunction(sum, Int64), s SimpleAggregateFunction(any, Nullable(String)), v Variant(Int8, String)'
+  await onServer(url, `CREATE TABLE running (${columns}) ENGINE = MergeTree ORDER BY k`)
+  await onServer(url, "INSERT INTO running VALUES (1, 5, 'a', 'x'), (2, 6, NULL, NULL)")
+  expect(ch.table('running').to_dict('list')).toEqual({ k: [1, 2], n: [5, 6], s: ['a', null], v: ['x', null] })
+})
+
 test('types', () => {
   const df =
     ch.sql(`SELECT toDecimal64(1.25, 2) AS d, toDateTime('2024-06-01 12:00:00', 'Europe/Paris') AS z, toDateTime(0) AS t, toDate('2024-01-02') AS day, CAST(NULL, 'Nullable(Int8)') AS n,
@@ -260,6 +278,7 @@ describe('to_sql', () => {
       pd.connect(url).table('events').kind.astype('int64').to_sql('old', target, { if_exists: 'replace' }),
     ).toThrow(pd.ValueError)
     expect(() => pd.DataFrame({ a: [2] }).to_sql('old', ch, { if_exists: 'replace' })).toThrow(/readonly/i)
+    expect(() => pd.DataFrame({ a: [2] }).to_sql('seen', target, { if_exists: 'replace' })).toThrow('it is a view')
     expect(ch.table('old').a.tolist()).toEqual([1])
     expect(await onServer(url, "SHOW TABLES LIKE 'clickframe%'")).toBe('')
   })

@@ -370,12 +370,15 @@ describe('types', () => {
   })
 
   test('a day that does not exist is not moved to another', async () => {
-    const table = ['CREATE TABLE unreal (d DATE)', "INSERT INTO unreal VALUES ('2023-02-30'), ('2024-02-29')"]
+    const table = [
+      'CREATE TABLE unreal (d DATE)',
+      "INSERT INTO unreal VALUES ('2023-02-30'), ('0000-05-05'), ('2024-02-29')",
+    ]
     await execute(mysql, "SET sql_mode = 'ALLOW_INVALID_DATES'", ...table)
     await execute(sqlite, ...table)
     expect([mysql, sqlite].map((url) => pd.read_sql('unreal', url).to_csv({ index: false }))).toEqual([
-      'd\n""\n2024-02-29\n',
-      'd\n2023-02-30\n2024-02-29\n',
+      'd\n""\n""\n2024-02-29\n',
+      'd\n2023-02-30\n0000-05-05\n2024-02-29\n',
     ])
   })
 
@@ -395,6 +398,8 @@ describe('types', () => {
     )
     const write = (table, if_exists) => () =>
       pd.DataFrame({ a: [5, null] }).to_sql(table, mysql, { if_exists, index: false })
+    await execute(mysql, 'CREATE VIEW seen AS SELECT 1 AS a')
+    expect(write('seen', 'replace')).toThrow('it is a view')
     expect(write('parent', 'replace')).toThrow("a foreign key of 'child'")
     expect(write('plain', 'delete_rows')).toThrow('cannot be done safely on a MyISAM table')
     expect(['parent', 'plain'].map((table) => pd.read_sql(table, mysql).a.tolist())).toEqual([[1], [1]])

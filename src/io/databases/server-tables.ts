@@ -8,8 +8,8 @@ import { call, type Hole, joined, keyword, retyped, sql } from '../../plan/expr.
 import { type Field, type Frame, frameOver, mapColumns } from '../../plan/frame.ts'
 import { allowGaps } from '../../plan/functions/cast.ts'
 import { isMissing } from '../../plan/functions/logic.ts'
-import type { Expr, Rows, Scan, Server, SourceField } from '../../plan/nodes.ts'
-import { sourceColumn, unnumberedScan } from '../../plan/relation.ts'
+import type { Expr, Rows, Scan, Server, Source, SourceField } from '../../plan/nodes.ts'
+import { scan, sourceColumn, unnumberedScan } from '../../plan/relation.ts'
 import { repr } from '../../plan/scalars.ts'
 import type { Task } from '../../plan/task.ts'
 import type { DType } from '../../plan/value.ts'
@@ -19,7 +19,7 @@ import { exists } from '../../runtime/look.ts'
 import { runNow } from '../../runtime/task.ts'
 import { fromEngine, isNested, isNullable, parseType, unwrapped } from '../engine-types.ts'
 import { readParquet } from '../parquet/read.ts'
-import { describe } from './server.ts'
+import { type ClickHouseServer, describe } from './server.ts'
 
 const SPELLING: Spelling = {
   opaque: /'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"|`(?:[^`\\]|\\[\s\S])*`|(?:--|# ).*|\/\*[\s\S]*?\*\//g,
@@ -113,6 +113,7 @@ function typed(raw: Expr, type: string, isTable = false): Expr {
   const parsed = parseType(type)
   // As pandas does with a table's dates. The server can still use its index through this.
   if (isTable && /^Date(32)?$/.test(unwrapped(parsed).name)) return sql(datetimeOf('s'))`toDateTime64(${raw}, 0, 'UTC')`
+  if (/^(Variant|Dynamic)\b/.test(type)) return sql(STR, true)`if(isNull(${raw}), NULL, toString(${raw}))`
   const expr = fromEngine(raw, parsed)
   const zone = unwrapped(parsed)
     .args.at(-1)
@@ -128,40 +129,45 @@ interface Reading {
   /** Gives the dtypes whose missing value is `pd.NA`. */
   readonly masked: boolean
   readonly isTable?: boolean
+  /** What is read in place of the server. */
+  readonly copy?: Source
   /** Keys that tell every row apart, or nothing when the rows have none. */
   order(relation: Scan, columns: ReadonlyMap<string, Expr>): Expr[] | undefined
 }
 
 function frameOn(
-  { server, from, description, indexLabels, masked, isTable, order }: Reading,
+  { server, from, description, indexLabels, masked, isTable, copy, order }: Reading,
   fields: readonly SourceField[],
 ): Frame {
   const unknown = indexLabels.filter((label) => !fields.some(({ name }) => name === label))
   if (unknown.length > 0) throw new KeyError(repr(`None of ${repr(unknown)} are in the columns`))
   let [rows, columns] = [undefined as unknown as Rows, [] as Field[]]
-  unnumberedScan(
-    { description: `${description} at ${server.label}`, server, table: () => keyword(from) },
-    (relation) => {
-      const raw = new Map(fields.map((field) => [field.name, rawColumn(relation, field)]))
-      columns = fields.map(({ name, type }) => ({ label: name, expr: typed(raw.get(name) as Expr, type, isTable) }))
-      const first = indexLabels.map((label) => (columns.find((column) => column.label === label) as Field).expr)
-      const inOrder = (keys: readonly Expr[]): Rows => ({
-        relation,
-        order: [...first, ...keys].map((expr) => ({ expr })),
-      })
-      const keys = order(relation, raw)
-      // Only numbering them tells equal rows apart.
-      rows = keys ? inOrder(keys) : { relation, order: [{ expr: position(inOrder(columns.map(({ expr }) => expr))) }] }
-      return keys ? position(rows) : rows.order[0].expr
-    },
-  )
+  function numbered(relation: Scan): Expr {
+    const raw = new Map(fields.map((field) => [field.name, rawColumn(relation, field)]))
+    columns = fields.map(({ name, type }) => ({ label: name, expr: typed(raw.get(name) as Expr, type, isTable) }))
+    const first = indexLabels.map((label) => (columns.find((column) => column.label === label) as Field).expr)
+    const inOrder = (keys: readonly Expr[]): Rows => ({
+      relation,
+      order: [...first, ...keys].map((expr) => ({ expr })),
+    })
+    const keys = copy ? relation.key : order(relation, raw)
+    // Only numbering them tells equal rows apart.
+    rows = keys ? inOrder(keys) : { relation, order: [{ expr: position(inOrder(columns.map(({ expr }) => expr))) }] }
+    return keys ? position(rows) : rows.order[0].expr
+  }
+  const about = { description: `${description} at ${server.label}` }
+  if (copy) numbered(scan({ ...copy, ...about, inOrder: { parallelize_output_from_storages: 0 } }))
+  else unnumberedScan({ ...about, server, table: () => keyword(from) }, numbered)
   return mapColumns(frameOver(rows, columns), (expr) =>
     masked ? retyped(expr, withMask(expr.dtype)) : allowGaps(expr, () => exists(rows.relation, isMissing(expr))),
   )
 }
 
 const describeSelect = (server: Server, select: string): SourceField[] =>
-  runNow(describe({ sql: select, inputs: [], server }))
+  runNow(describe({ sql: select, inputs: [], server })).map(({ name, type }) => ({
+    name,
+    type: type.replace(/^SimpleAggregateFunction\(\w+(?:\([^)]*\))?, (.*)\)$/s, '$1'),
+  }))
 
 /** `indexLabels` are columns that order the rows ahead of the table's sorting key. */
 export function serverTable(server: Server, name: TableName, indexLabels: readonly string[], masked = false): Frame {
@@ -191,6 +197,7 @@ export function serverTable(server: Server, name: TableName, indexLabels: readon
   )
 }
 
+const MAX_SAMPLE_ROWS = 1_000_000
 const TYPED_PLACEHOLDER = /\{\s*([A-Za-z_]\w*)\s*:\s*([A-Za-z][^{}]*?)\s*\}/
 
 /** Fills ClickHouse's own placeholders, such as `{day:Date}`. */
@@ -212,7 +219,7 @@ function inspection(server: Server, text: string, masked: boolean): Frame {
 }
 
 export function serverQuery(
-  server: Server,
+  server: ClickHouseServer,
   query: string,
   params: Params | undefined,
   indexLabels: readonly string[],
@@ -223,8 +230,12 @@ export function serverQuery(
   const from = `(\n${text}\n)`
   const hasOrder = /\border\s+by\b/i.test(topLevel(text))
   const order = (relation: Scan) => (hasOrder ? [rowNumber({ relation })] : undefined)
+  // Each run may pick other rows.
+  const limit = hasOrder ? undefined : /\blimit\s+(\d+)\s*(?:$|offset\b|settings\b)/i.exec(topLevel(text))?.[1]
+  const isSample = Number(limit) <= MAX_SAMPLE_ROWS && !/\bunion\b/i.test(topLevel(text))
+  const copy = isSample ? server.copyOf({ sql: `SELECT * FROM ${from}`, inputs: [], server }) : undefined
   return frameOn(
-    { server, from, description: 'your SELECT', indexLabels, masked, order },
+    { server, from, description: 'your SELECT', indexLabels, masked, copy, order },
     describeSelect(server, `SELECT * FROM ${from}`),
   )
 }

@@ -93,13 +93,14 @@ export class ClickHouseServer implements Server {
     const owner = statement.inputs[0] ?? this
     const known = this.#downloads.get(owner) ?? new Map<string, Source>()
     this.#downloads.set(owner, known)
-    const source = known.get(keyOf(statement)) ?? this.#newDownload(statement)
+    const source = known.get(keyOf(statement)) ?? this.copyOf(statement)
     known.set(keyOf(statement), source)
     if (known.size > MAX_DOWNLOADS_PER_TABLE) known.delete(known.keys().next().value as string)
     return source
   }
 
-  #newDownload(statement: Compiled): Source {
+  /** The answer as a local source, which is fetched once. */
+  copyOf(statement: Compiled): Source {
     const file = new ScratchFile(this.label)
     let isFetched = false
     const fetch = (draft: string) =>

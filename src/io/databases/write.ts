@@ -4,7 +4,7 @@ import { compile, compileAnywhere } from '../../compiler/compile.ts'
 import { columnName } from '../../compiler/names.ts'
 import { quoteName } from '../../compiler/quote.ts'
 import type { IfExists, Kind, NewColumn, TableName } from '../../drivers/protocol.ts'
-import { alreadyExists, draftName } from '../../drivers/sql.ts'
+import { alreadyExists, cannotReplaceView, draftName } from '../../drivers/sql.ts'
 import { datetimeOf, INT64, STR } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { sql } from '../../plan/expr.ts'
@@ -126,6 +126,7 @@ function* toServerTask(server: ClickHouseServer, rowsFor: RowsFor, options: Writ
   const run = (sql: string) => server.change(statement(sql))
   const old = yield* findTable(server, name)
   if (old && ifExists === 'fail') throw alreadyExists(name)
+  if (old?.engine.endsWith('View') && ifExists === 'replace') throw cannotReplaceView(name)
   const fields = yield* describe(rowsFor([]))
   const list = `(${fields.map((field) => quoteName(field.name))})`
   function* fill(target: TableName): Task<number> {

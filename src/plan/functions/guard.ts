@@ -1,7 +1,7 @@
 // Errors that depend on the data, raised from inside a query.
 import { STR } from '../dtypes.ts'
 import * as errors from '../errors.ts'
-import { type Hole, literal, sql } from '../expr.ts'
+import { type Hole, literal, settle, sql } from '../expr.ts'
 import type { Expr } from '../nodes.ts'
 
 export type ErrorName = 'TypeError' | keyof typeof errors
@@ -10,8 +10,14 @@ const MARK = '!clickframe'
 // Shared subexpressions make a longer search exponential.
 const MAX_CONSTANT_SIZE = 64
 
-const isConstant = (expr: Expr): boolean =>
-  expr.kind === 'literal' || (expr.kind === 'call' && expr.size < MAX_CONSTANT_SIZE && expr.args.every(isConstant))
+/** The engine sees a constant through joins and groups too. */
+function isConstant(given: Expr): boolean {
+  const expr = settle(given)
+  if (expr.kind === 'column') return 'expr' in expr.origin && isConstant(expr.origin.expr)
+  return (
+    expr.kind === 'literal' || (expr.kind === 'call' && expr.size < MAX_CONSTANT_SIZE && expr.args.every(isConstant))
+  )
+}
 
 /** `value`, unless `wrong` holds for some row: then the look throws. The message is text, or the parts of one. */
 export function failWhen(wrong: Expr, error: ErrorName, message: string | readonly Hole[], value: Expr): Expr {
@@ -26,7 +32,7 @@ export function failWhen(wrong: Expr, error: ErrorName, message: string | readon
     ? literal(null, value.dtype)
     : sql(STR)`defaultValueOfTypeName(${value.dtype.storage})`
   // The engine drops a condition whose outcomes are the same constant.
-  const other = isConstant(value) && !isConstant(wrong) ? sql(STR)`materialize(${unreached})` : unreached
+  const other = isConstant(value) ? sql(STR)`materialize(${unreached})` : unreached
   return { ...sql(value.dtype, value.nullable)`if(${check} = 0, ${value}, ${other})`, throws: true }
 }
 
