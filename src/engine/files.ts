@@ -47,9 +47,9 @@ export abstract class StableFile {
     }
   }
 
-  *chunks(start = 0): Generator<Buffer> {
-    for (let position = start, { size } = this; position < size; position += CHUNK_BYTES) {
-      yield this.read(position, CHUNK_BYTES)
+  *chunks(start = 0, length = CHUNK_BYTES): Generator<Buffer> {
+    for (let position = start, { size } = this; position < size; position += length) {
+      yield this.read(position, length)
     }
   }
 }

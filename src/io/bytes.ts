@@ -134,6 +134,9 @@ export function* checkUtf8(file: StableFile): Task<void> {
   }
 }
 
+// Small enough to stay in the processor's cache, and to hold up the event loop for only a few milliseconds.
+const PIECE_BYTES = 2 ** 16
+
 /** The file as UTF-8. One that should be so already is left for its reader to check. */
 export function inUtf8(file: StableFile, encoding: string, errors: EncodingErrors): StableFile {
   if (isUtf8Name(encoding) && errors === 'strict') return file
@@ -144,15 +147,12 @@ export function inUtf8(file: StableFile, encoding: string, errors: EncodingError
       if (errors === 'strict' && text.includes('\ufffd')) throw undecodable(file.path, encoding)
       write(errors === 'ignore' ? text.replaceAll('\ufffd', '') : text)
     }
-    for (const chunk of file.chunks()) add(decoder.write(chunk))
+    for (const chunk of file.chunks(0, PIECE_BYTES)) add(decoder.write(chunk))
     add(decoder.end())
   })
 }
 
 type Convert = (text: string, isFirst: boolean) => Uint8Array | string
-
-// Small enough that converting one holds up the event loop for a few milliseconds.
-const PIECE_BYTES = 2 ** 17
 
 /** Adds the text of `part` to `file`, passing it through `convert` piece by piece. */
 export function convertOnto(part: string, file: string, convert: Convert): Task<void> {

@@ -1,10 +1,11 @@
 // Parsing a stretch of a text table into a row group. Any thread can do it.
 
 import { addGroup, type PlainFile, type RowGroup } from '../parquet/plain.ts'
-import { Cells, FORM, formOf, type Wanted } from './cells.ts'
-import { readQuickly, type Slots } from './quick.ts'
+import { physicalOf, type Wanted } from './forms.ts'
+import { PageWriter } from './pages.ts'
+import { Bounds, mayBeOrdinary, splitOrdinary } from './split.ts'
 import { TimeReader } from './times.ts'
-import { type Dialect, PLAIN, type TextFile, Tokenizer } from './tokenizer.ts'
+import { type Dialect, type TextFile, Tokenizer } from './tokenizer.ts'
 import { SEEN, ValueReader } from './values.ts'
 
 export interface Job {
@@ -48,6 +49,7 @@ export interface Block {
 const OVERHANG_BYTES = 2 ** 16
 const MAX_GUESSES = 64
 const RECORDS_TO_CONFIRM = 3
+const RECORDS_BEFORE_RETRY = 3
 const FIRST_CAPACITY = 64
 const MAX_GROWTH = 32
 
@@ -72,44 +74,34 @@ function readersFor(columns: readonly Wanted[]): ValueReader[] {
 }
 
 export class BlockParser {
-  private readonly tokenizer: Tokenizer
-  private readonly cells: Cells
-  private readonly readers: ValueReader[]
-  /** The column of each field, or -1. */
-  private readonly columnAt: Int32Array
-  private readonly forms: Uint8Array
-  private readonly slots: Slots
+  readonly #tokenizer: Tokenizer
+  readonly #bounds: Bounds
+  readonly #writer: PageWriter
+  readonly #readers: ValueReader[]
 
   constructor(private readonly job: Job) {
     const { file, dialect, columns, width } = job
-    this.tokenizer = new Tokenizer(file, dialect)
-    this.cells = new Cells(columns.length)
-    this.readers = readersFor(columns)
-    this.columnAt = new Int32Array(width).fill(-1)
-    for (const [column, { position }] of columns.entries()) this.columnAt[position] = column
-    this.forms = new Uint8Array(columns.length)
-    const readers = Array.from(this.columnAt, (column) => this.readers[column])
-    this.slots = { firstCells: new Int32Array(width), forms: new Uint8Array(width), readers }
+    this.#tokenizer = new Tokenizer(file, dialect)
+    this.#bounds = new Bounds(
+      width,
+      columns.map(({ position }) => position),
+    )
+    this.#writer = new PageWriter(this.#tokenizer)
+    this.#readers = readersFor(columns)
   }
 
   /** Parses the records that start from `from` up to `to`. A very long one may end the block early. */
   parse(from: number, to: number, rules: Rules): Block {
-    this.tokenizer.loadRecords(from, to - from + OVERHANG_BYTES, rules.row)
+    this.#tokenizer.loadRecords(from, to - from + OVERHANG_BYTES, rules.row)
     return this.#block(0, to, rules)
-  }
-
-  /** The kinds of field in such a block. */
-  survey(from: number, to: number, rules: Rules): Block {
-    this.tokenizer.loadRecords(from, to - from + OVERHANG_BYTES, rules.row)
-    return this.#attempt(0, to, rules, this.#formsFor(this.job.seen))
   }
 
   /** Like `parse`, when a record need not start at `from`. The line that this takes for one may be inside quotes. */
   guess(from: number, to: number): Block | undefined {
-    this.tokenizer.load(from - 1, to - from + OVERHANG_BYTES)
+    this.#tokenizer.load(from - 1, to - from + OVERHANG_BYTES)
     try {
       const start = this.#likelyStart()
-      return start < this.tokenizer.length ? this.#block(start, to, GUESSING) : undefined
+      return start < this.#tokenizer.length ? this.#block(start, to, GUESSING) : undefined
     } catch {
       // If the fault is real, it is met again when the row's number is known.
       return undefined
@@ -117,7 +109,8 @@ export class BlockParser {
   }
 
   #likelyStart(): number {
-    const { tokenizer, job } = this
+    const { job } = this
+    const tokenizer = this.#tokenizer
     const fits = () => tokenizer.at >= tokenizer.length || tokenizer.skipBlank() || tokenizer.skipRecord() === job.width
     tokenizer.skipLine(0)
     const first = tokenizer.at
@@ -132,86 +125,99 @@ export class BlockParser {
     return first
   }
 
-  #formsFor(seen: ArrayLike<number>): number[] {
-    return this.job.columns.map((wanted, column) => formOf(seen[column] | this.job.seen[column], wanted))
-  }
-
   #block(start: number, to: number, rules: Rules): Block {
-    let block = this.#attempt(start, to, rules, this.#formsFor(this.job.seen))
-    const { output } = this.job
-    if (!output || block.rows === 0) return block
-    const needed = this.#formsFor(block.seen)
-    if (!holds(block, needed)) block = this.#attempt(start, to, rules, needed)
-    const pages = this.cells.pages(block.rows, block.forms, block.seen, this.tokenizer.bytes)
-    return { ...block, group: addGroup(output, block.rows, pages) }
-  }
-
-  #attempt(start: number, to: number, rules: Rules, forms: readonly number[]): Block {
-    const { tokenizer, cells } = this
-    const { offset } = tokenizer
-    this.forms.set(forms)
-    this.#fillSlots()
+    const { columns, output, seen, file } = this.job
+    const tokenizer = this.#tokenizer
+    const { offset, length } = tokenizer
     tokenizer.rewind(start)
-    const { records, rows } = this.#readRecords(Math.min(to - offset, tokenizer.length), rules)
-    const end = Math.min(tokenizer.at, tokenizer.length)
+    const { records, rows } = this.#split(Math.min(to - offset, length) | 0, rules)
+    const end = Math.min(tokenizer.at, length)
     tokenizer.checkText(start, end)
-    const seen = Uint8Array.from(forms, (_, column) => cells.seen(column, rows))
-    // A file that has shrunk ends here.
-    const next = tokenizer.endsFile && end === tokenizer.length ? this.job.file.size : offset + end
-    return { start: offset + start, next, records, rows, seen, forms, isIrregular: tokenizer.isIrregular }
-  }
-
-  #fillSlots(): void {
-    const { slots, tokenizer, readers } = this
-    for (const [column, { position }] of this.job.columns.entries()) {
-      const form = this.forms[column]
-      const isPlain = form === FORM.text || readers[column].isPlain((byte) => tokenizer.meanings[byte] === PLAIN)
-      slots.forms[position] = isPlain ? form : FORM.undecided
-      slots.firstCells[position] = column * this.cells.capacity
+    this.#writer.begin(rows * columns.length)
+    const pages = columns.map((wanted, i) =>
+      this.#writer.write(this.#bounds.column(wanted.position, rows), wanted, this.#readers[i], seen[i]),
+    )
+    return {
+      start: offset + start,
+      // A file that has shrunk ends here.
+      next: tokenizer.endsFile && end === length ? file.size : offset + end,
+      records,
+      rows,
+      seen: Uint8Array.from(pages, (page) => page.seen),
+      forms: pages.map(({ form }) => form),
+      isIrregular: tokenizer.isIrregular,
+      group:
+        output && rows > 0
+          ? addGroup(
+              output,
+              rows,
+              pages.map(({ pieces }) => pieces),
+            )
+          : undefined,
     }
   }
 
-  #readRecords(stop: number, rules: Rules): { records: number; rows: number } {
-    const { tokenizer, cells } = this
-    const { width, dialect } = this.job
+  #split(stop: number, rules: Rules): { records: number; rows: number } {
+    const [tokenizer, bounds] = [this.#tokenizer, this.#bounds]
     const { maxRecords, maxRows, skips } = rules
+    const isQuick = !skips && mayBeOrdinary(tokenizer, this.job.width)
     const first = tokenizer.at
     let records = 0
     let rows = 0
-    for (; tokenizer.at < stop && records < maxRecords && rows < maxRows; records++) {
+    // After a record that is not ordinary, the next is seldom so.
+    let retryAt = 0
+    while (tokenizer.at < stop && records < maxRecords && rows < maxRows) {
       const start = tokenizer.at
-      const row = rules.row + records
-      if (rows === cells.capacity) {
+      if (rows === bounds.capacity) {
         const likely = rows * ((stop - first) / (start - first))
-        cells.reserve(rows > 0 ? Math.min(MAX_GROWTH * rows, 1.2 * likely) : FIRST_CAPACITY, rows)
-        this.#fillSlots()
+        bounds.reserve(rows > 0 ? Math.min(MAX_GROWTH * rows, 1.2 * likely) : FIRST_CAPACITY, rows)
       }
-      let count = 0
-      if (tokenizer.skipBlank()) count = 0
-      else if (skips?.(row)) this.#skipRecord()
-      else count = dialect.split ? this.#putRecord(tokenizer.readRecord(), rows) : this.readRecord(rows)
+      if (isQuick && records >= retryAt) {
+        const to = Math.min(bounds.capacity, maxRows, rows + maxRecords - records) | 0
+        const count = splitOrdinary(tokenizer, bounds, rows, to, stop) - rows
+        rows += count
+        records += count
+        retryAt = count > 0 ? 0 : records + RECORDS_BEFORE_RETRY
+        if (count > 0) continue
+      }
+      const row = rules.row + records
+      const count = this.#splitRecord(rows, row, skips)
       if (tokenizer.isCut(row)) {
         tokenizer.at = start
         break
       }
-      if (count === width || (count > 0 && this.#evenOut(count, start, rows, row, rules))) rows++
+      records++
+      if (count === this.job.width || (count > 0 && this.#evenOut(count, start, rows, row, rules))) rows++
     }
     return { records, rows }
   }
 
-  #skipRecord(): void {
-    this.tokenizer.skipRecord()
-    this.tokenizer.isIrregular = true
+  /** Puts the fields of record `row` in a slot of the bounds, and counts them. One that is blank or skipped has none. */
+  #splitRecord(slot: number, row: number, skips: Rules['skips']): number {
+    const tokenizer = this.#tokenizer
+    const { width, dialect } = this.job
+    if (tokenizer.skipBlank()) return 0
+    if (skips?.(row)) {
+      tokenizer.skipRecord()
+      tokenizer.isIrregular = true
+      return 0
+    }
+    if (dialect.split) return this.#putRecord(tokenizer.readRecord(), slot)
+    for (let position = 0; position < width; position++) {
+      const hasMore = tokenizer.readField()
+      this.#bounds.set(position, slot, tokenizer.start, tokenizer.end)
+      if (!hasMore) return position + 1
+    }
+    return width + tokenizer.skipRecord()
   }
 
   /** Deals with a record of too few or too many fields, and tells whether it is kept. */
   #evenOut(count: number, start: number, slot: number, row: number, rules: Rules): boolean {
-    const { tokenizer } = this
+    const tokenizer = this.#tokenizer
     const { width, whenLong } = this.job
     tokenizer.isIrregular = true
     if (count < width) {
-      tokenizer.end = tokenizer.start
-      for (let position = count; position < width; position++) this.putField(this.columnAt[position], slot)
+      for (let position = count; position < width; position++) this.#bounds.set(position, slot, 0, 0)
       return true
     }
     if (whenLong) return whenLong === 'cut'
@@ -226,56 +232,13 @@ export class BlockParser {
 
   #putRecord(fields: readonly string[], slot: number): number {
     for (let position = 0; position < Math.min(fields.length, this.job.width); position++) {
-      this.tokenizer.setField(fields[position] ?? '')
-      this.putField(this.columnAt[position], slot)
+      this.#tokenizer.setField(fields[position] ?? '')
+      this.#bounds.set(position, slot, this.#tokenizer.start, this.#tokenizer.end)
     }
     return fields.length
-  }
-
-  /** Reads a record into row `slot` of the cells, and counts its fields. */
-  private readRecord(slot: number): number {
-    const { tokenizer, columnAt, cells, slots } = this
-    const width = columnAt.length
-    for (let position = 0; position < width; position++) {
-      position = readQuickly(tokenizer, cells, slots, slot, position)
-      if (position === width) return tokenizer.endField(tokenizer.at) ? width + tokenizer.skipRecord() : width
-      if (position > 0 && tokenizer.endsAfterSpace()) return position
-      const hasMore = tokenizer.readField()
-      this.putField(columnAt[position], slot)
-      if (!hasMore) return position + 1
-    }
-    return width + tokenizer.skipRecord()
-  }
-
-  private putField(column: number, slot: number): void {
-    if (column < 0) return
-    const { bytes, start, end } = this.tokenizer
-    const { kinds, halves, capacity } = this.cells
-    const reader = this.readers[column]
-    const form = this.forms[column]
-    const cell = column * capacity + slot
-    if (form === FORM.text) kinds[cell] = reader.missing.has(bytes, start, end) ? SEEN.missing : SEEN.text
-    else this.putValue(column, slot, reader.read(bytes, start, end), reader)
-    if (form > FORM.undecided) return
-    halves[2 * cell] = start
-    halves[2 * cell + 1] = end
-  }
-
-  /** A value that the column's form cannot hold leaves only its kind, and the block is then parsed again. */
-  private putValue(column: number, slot: number, kind: number, reader: ValueReader): void {
-    const { kinds, halves, floats, capacity } = this.cells
-    const form = this.forms[column]
-    const cell = column * capacity + slot
-    kinds[cell] = kind
-    if (form === FORM.float) floats[cell] = reader.value
-    else halves[2 * cell] = reader.low
-    if (form === FORM.long) halves[2 * cell + 1] = reader.high
   }
 }
 
 /** Tells whether a block's values are stored as these forms store them. A column of gaps has no values. */
 export const holds = ({ seen, forms }: Block, needed: readonly number[]): boolean =>
-  needed.every(
-    (form, column) =>
-      form === forms[column] || Math.max(form, forms[column]) <= FORM.undecided || (seen[column] & ~SEEN.missing) === 0,
-  )
+  needed.every((form, column) => physicalOf(form) === physicalOf(forms[column]) || (seen[column] & ~SEEN.missing) === 0)

@@ -7,8 +7,8 @@ import { aboutFile } from '../errors.ts'
 import { endFile, type RowGroup, startFile } from '../parquet/plain.ts'
 import { pause } from '../steps.ts'
 import { type Block, BlockParser, holds, type Job, type Rules } from './block.ts'
-import { formOf, physicalOf, type Wanted } from './cells.ts'
 import { Crew, threadsFor } from './crew.ts'
+import { formOf, physicalOf, type Wanted } from './forms.ts'
 import { countRows, type Place } from './records.ts'
 import { stretchesOf } from './stretches.ts'
 import type { Dialect } from './tokenizer.ts'
@@ -70,8 +70,6 @@ function mender({ badLines, width }: Body): Rules['mend'] {
   }
 }
 
-// The first fields tell how to hold each column, which spares parsing a whole stretch twice.
-const SURVEYED_SHARE = 1 / 128
 const MAX_STRETCH_BYTES = 2 ** 26
 // A column's page should not be much shorter than what describes it.
 const COLUMNS_PER_STRETCH = 512
@@ -104,7 +102,6 @@ class Pass {
   *run(): Task<{ blocks: Block[]; forms: number[]; next: Place }> {
     const { first, file, nrows, rowBytes, width } = this.body
     const step = Math.min(stretchBytes(width), Math.ceil(1.1 * rowBytes * ((nrows ?? Number.POSITIVE_INFINITY) + 1)))
-    this.#note(this.#parser.survey(first.offset, first.offset + Math.ceil(step * SURVEYED_SHARE), this.#rules()))
     const likelyEnd = Math.min(file.size, first.offset + rowBytes * (nrows ?? Number.POSITIVE_INFINITY))
     const count = Math.ceil((likelyEnd - first.offset) / step)
     const bounds = Array.from({ length: count + 1 }, (_, i) => first.offset + i * step)
@@ -168,13 +165,9 @@ class Pass {
   }
 
   #advance(block: Block): void {
-    this.#note(block)
+    for (const [column, kinds] of block.seen.entries()) this.job.seen[column] |= kinds
     this.#place = { offset: block.next, row: this.#place.row + block.records }
     this.#rows += block.rows
-  }
-
-  #note({ seen }: Block): void {
-    for (const [column, kinds] of seen.entries()) this.job.seen[column] |= kinds
   }
 }
 

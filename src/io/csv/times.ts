@@ -15,6 +15,7 @@ export const isFixedFormat = (format: string): boolean =>
 
 /** Gives each time as a `long`, in microseconds. */
 export class TimeReader extends ValueReader {
+  override readonly readsDigits = false
   /** A byte that must be there, or the complement of a part's number. */
   readonly #steps: Int32Array
   readonly #parts = new Int32Array(PARTS.length)

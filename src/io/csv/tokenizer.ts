@@ -32,16 +32,19 @@ export interface TextFile {
   readonly size: number
 }
 
+// Bytes are read many at a time, and so a little past the end.
+const MARGIN = 64
+
 const LF = 10
 const SPACE = 32
 const TAB = 9
 
 // What a byte means. Those from SEP on end a field, and those from COMMENT on a record too.
 export const PLAIN = 0
-export const QUOTE = 1
+const QUOTE = 1
 const ESCAPE = 2
-export const SEP = 3
-export const COMMENT = 4
+const SEP = 3
+const COMMENT = 4
 const NEWLINE = 5
 const RETURN = 6
 
@@ -63,6 +66,7 @@ export class Tokenizer {
   readonly meanings: Uint8Array
   /** The stretch and a line's end after it, and then the fields that could not be left where they are. */
   bytes: Buffer = Buffer.alloc(0)
+  view: DataView = new DataView(this.bytes.buffer)
   /** Where the stretch starts in the file. */
   offset = Number.NaN
   length = 0
@@ -75,7 +79,7 @@ export class Tokenizer {
   isIrregular = false
   #isInQuotes = false
   #free = 0
-  readonly byRuns: boolean
+  private readonly byRuns: boolean
   readonly skipsSpaces: boolean
 
   constructor(
@@ -89,8 +93,7 @@ export class Tokenizer {
 
   load(offset: number, wanted: number): void {
     const length = Math.max(Math.min(wanted, this.file.size - offset), 0)
-    // Reading a few bytes past a field's end must be safe.
-    if (this.bytes.length < 2 * length + 16) this.bytes = Buffer.allocUnsafeSlow(2 * length + 16)
+    this.#reserve(2 * length, 0)
     const descriptor = openSync(this.file.link, 'r')
     try {
       this.length = readSync(descriptor, this.bytes, 0, length, offset) | 0
@@ -171,26 +174,15 @@ export class Tokenizer {
     this.start = at
     while (meanings[bytes[at]] === PLAIN) at++
     this.end = at
-    return this.endField(meanings[bytes[at]] < SEP ? this.readMarked(at) : at)
-  }
-
-  /** Passes the mark at `at` that ends a field, and tells whether its record has another. */
-  endField(at: number): boolean {
-    if (this.meanings[this.bytes[at]] !== SEP) {
-      this.skipLine(at)
-      return false
+    if (meanings[bytes[at]] < SEP) at = this.readMarked(at)
+    if (meanings[bytes[at]] === SEP) {
+      at = this.byRuns ? this.pastSpaces(at) : at + 1
+      this.at = at
+      // Space at the end of a line opens no field.
+      if (!this.byRuns || meanings[bytes[at]] < COMMENT) return true
     }
-    this.at = at + 1
-    return !this.endsAfterSpace()
-  }
-
-  /** After a separator, passes the end of the line if that opens no field, as it does not when space is the separator. */
-  endsAfterSpace(): boolean {
-    if (!this.byRuns) return false
-    const at = this.pastSpaces(this.at)
-    if (this.meanings[this.bytes[at]] < COMMENT) return false
     this.skipLine(at)
-    return true
+    return false
   }
 
   /** Passes the rest of a record, and counts its fields. */
@@ -216,19 +208,19 @@ export class Tokenizer {
 
   /** Makes `text` the field that was read last. */
   setField(text: string): void {
-    this.#reserve(3 * text.length)
+    // Any later field of the stretch may have to move too.
+    this.#reserve(this.#free + 3 * text.length + this.length - this.at, this.#free)
     this.start = this.#free
     this.#free += this.bytes.write(text, this.start)
     this.end = this.#free
   }
 
-  #reserve(count: number): void {
-    // Any later field of the stretch may have to move too.
-    const needed = this.#free + count + (this.length - this.at) + 16
-    if (needed <= this.bytes.length) return
-    const larger = Buffer.allocUnsafeSlow(2 * needed)
-    this.bytes.copy(larger, 0, 0, this.#free)
+  #reserve(needed: number, kept: number): void {
+    if (needed + MARGIN <= this.bytes.length) return
+    const larger = Buffer.allocUnsafeSlow(needed + kept + MARGIN)
+    this.bytes.copy(larger, 0, 0, kept)
     this.bytes = larger
+    this.view = new DataView(larger.buffer)
   }
 
   private pastSpaces(from: number): number {

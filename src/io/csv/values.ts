@@ -1,5 +1,5 @@
 // pandas' rules for what one field spells.
-import { EXACT_DIGITS, highHalf, lowHalf, nearestFloat } from './numbers.ts'
+import { EXACT_DIGITS, lowHalf, nearestFloat } from './numbers.ts'
 
 export const DEFAULT_MISSING: readonly string[] =
   '|#N/A|#N/A N/A|#NA|-1.#IND|-1.#QNAN|-NaN|-nan|1.#IND|1.#QNAN|<NA>|N/A|NA|NULL|NaN|None|n/a|nan|null'.split('|')
@@ -17,8 +17,10 @@ export interface Spelling {
 export const SEEN = { missing: 1, int: 2, long: 4, huge: 8, float: 16, padded: 32, bool: 64, text: 128 } as const
 
 /** A missing number is missing however it is written: -999 stands for -999.0 too. */
-export const missingNumbers = ({ missing }: Spelling): number[] =>
-  missing.filter((word) => word.trim() !== '' && !Number.isNaN(Number(word))).map(Number)
+export const missingNumbers = ({ missing, decimal }: Spelling): number[] =>
+  missing
+    .map((word) => (word.trim() ? Number(word.replace(decimal, '.')) : Number.NaN))
+    .filter((number) => !Number.isNaN(number))
 
 /** The words for missing. Among text, a whole number has just two spellings. */
 export const missingWords = (spelling: Spelling): string[] => [
@@ -92,6 +94,8 @@ export class ValueReader {
   value = 0.5
   /** The low 32 bits of an `int` or a `long`. */
   low = 0
+  /** Digits alone spell their number. */
+  readonly readsDigits: boolean = true
   readonly missing: Words
   readonly decimal: number
   private readonly thousands: number
@@ -113,13 +117,10 @@ export class ValueReader {
     this.#narrow = isWide ? new ValueReader({ ...spelling, decimal: '\x01', thousands: '\x02' }) : undefined
   }
 
-  get high(): number {
-    return highHalf(this.value, this.low)
-  }
-
-  /** Tells whether digits with a sign and a point always spell that number, given which bytes are no marks of the file. */
-  isPlain(isFree: (byte: number) => boolean): boolean {
-    return this.gaps.length === 0 && Buffer.from(`0123456789-${this.spelling.decimal}`).every(isFree)
+  isGap(number: number): boolean {
+    const { gaps } = this
+    for (let i = 0; i < gaps.length; i++) if (gaps[i] === number) return true
+    return false
   }
 
   /** Reads as much of a number as there is, and gives where it stops. With none, `kind` is text. */
@@ -148,7 +149,8 @@ export class ValueReader {
       exponent += this.low
       at = stop
     }
-    let size = nearestFloat(head, tail, digits, exponent)
+    const tailDigits = Math.max(digits - EXACT_DIGITS, 0)
+    let size = nearestFloat(head, tail, tailDigits, exponent)
     if (Number.isNaN(size)) size = Math.abs(Number(this.plainText(bytes, start, at)))
     this.value = isNegative ? -size : size
     if (digits === 0) this.kind = SEEN.text
@@ -158,9 +160,9 @@ export class ValueReader {
       this.low = this.value | 0
     } else if (digits <= MAX_LONG_DIGITS && size < 2 ** 63) {
       this.kind = SEEN.long
-      this.low = (isNegative ? -lowHalf(head, tail, digits) : lowHalf(head, tail, digits)) | 0
+      this.low = (isNegative ? -lowHalf(head, tail, tailDigits) : lowHalf(head, tail, tailDigits)) | 0
     } else this.readHuge(BigInt(size > 2 ** 63 ? 2 ** 64 : this.plainText(bytes, start, at)))
-    if (this.gaps.length > 0 && digits > 0 && this.gaps.includes(this.value)) this.kind = SEEN.missing
+    if (digits > 0 && this.isGap(this.value)) this.kind = SEEN.missing
     return at
   }
 
