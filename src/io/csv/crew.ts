@@ -1,7 +1,9 @@
 // The threads that help to parse a large text table. Nothing depends on them: a stretch that they fail at is parsed here.
+
 import { availableParallelism } from 'node:os'
 import { setTimeout } from 'node:timers/promises'
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads'
+import { connection } from '../../engine/embedded.ts'
 import { programPath } from '../../engine/programs.ts'
 import { errand, type Task } from '../../plan/task.ts'
 import type { Block, BlockParser, Job } from './block.ts'
@@ -47,6 +49,8 @@ export class Crew {
       thread.postMessage({ job, stretches, port } satisfies Request, [port])
       return port1
     })
+    // The engine starts on one thread, and a query is all but sure to follow.
+    if (this.#ports.length > 0) connection()
   }
 
   /** What was made of a stretch ahead of time, if anything. While it waits, this thread works ahead too. */
