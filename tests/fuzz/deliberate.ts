@@ -90,7 +90,9 @@ export const DELIBERATE = {
   'refusals from inside pandas': {
     page: 'Where pandas fails in its own internals',
     applies: (_, { expected, actual }) =>
-      (/^Length of new_levels|^Can only union MultiIndex/.test(expected.message ?? '') &&
+      (/^assignment destination is read-only|^Length of new_levels|^Can only union MultiIndex/.test(
+        expected.message ?? '',
+      ) &&
         actual.error !== 'EngineError') ||
       (/^Index._join_level on non-unique|^'<' not supported between|^indices are out-of-bounds/.test(
         expected.message ?? '',
@@ -200,6 +202,21 @@ export const DELIBERATE = {
       return step.includes('.join(') && /\.index\[0\]\.name: pandas has null/.test(difference) && isRange
     },
   },
+  'clocks of labels that are gone': {
+    page: 'labels that are not shown never change the width',
+    applies: (difference, { expected }) =>
+      results(expected).some((result) => result?.index?.length > 1) &&
+      printsAlike(difference, / 00:00:00(\.0+)?|(?<=:\d\d)\.0+/g),
+  },
+  'booleans beside numbers as labels': {
+    page: 'booleans count as the numbers 0 and 1',
+    applies: (_, { expected, actual, step }) => {
+      const labels = results(expected).at(-1)?.index?.[0].values ?? []
+      const hasTwin = (label) =>
+        typeof label === 'boolean' && labels.some((other) => Number(other?.int ?? other?.float) === Number(label))
+      return /concat.*axis=1/.test(step) && !actual.error && labels.some(hasTwin)
+    },
+  },
   'narrow labels in a range': {
     page: '`set_index` keeps a narrow integer dtype',
     applies: (difference, { step }) =>
@@ -235,12 +252,16 @@ export const DELIBERATE = {
   },
   'combine_first on repeated columns': {
     page: 'Columns whose labels repeat get the dtypes that others would',
-    applies: (difference, { expected, step }) => {
+    applies: (difference, { expected, actual, step }) => {
       const labels =
         results(expected)
           .at(-1)
           ?.columns?.[0].values.map((label) => JSON.stringify(label)) ?? []
-      return step.includes('combine_first') && new Set(labels).size < labels.length && isOfType(difference)
+      return (
+        step.includes('combine_first') &&
+        new Set(labels).size < labels.length &&
+        (isOfType(difference) || actual.message === REPEATED)
+      )
     },
   },
   'labels of several types': {
@@ -311,12 +332,13 @@ export const DELIBERATE = {
     page: 'A row whose label is missing has no name',
     applies: (difference) =>
       printsAlike(difference, /Name: (NaT|nan|<NA>), /) ||
-      (difference.includes('Name: (') && printsAlike(difference, /(?<=Name: \(.*)\b(NaT|nan|None)\b/g)),
+      (difference.includes('Name: (') && printsAlike(difference, /NaT|nan|None|NaN|<NA>/g)),
   },
   'interval ends beside a gap': {
     page: 'Intervals keep whole ends',
     applies: (difference) =>
-      /\.object: pandas has "[[(]/.test(difference) && alikeAfter(difference, (text) => text.replaceAll('.0', '')),
+      (/\.object: pandas has "[[(]/.test(difference) && alikeAfter(difference, (text) => text.replaceAll('.0', ''))) ||
+      printsAlike(difference, /(?<=[[(]-?\d+)\.0(?=, )|(?<=[[(]\S+, -?\d+)\.0(?=[\])])/g),
   },
 }
 

@@ -1,6 +1,8 @@
 // Judges chains in a child process, so that a hang or a crash is reported like any other difference.
 import { fork } from 'node:child_process'
 
+const TICKS_PER_SECOND = 10
+
 /** Gives a `judge` like that of judge.ts, which allows each chain `seconds`. */
 export function watchedJudge(seconds = 90) {
   let child
@@ -14,7 +16,7 @@ export function watchedJudge(seconds = 90) {
       const worker = child
       let steps = []
       const end = (settle, result) => {
-        clearTimeout(timer)
+        clearInterval(timer)
         worker.removeAllListeners('message').removeAllListeners('exit')
         settle(result)
       }
@@ -24,7 +26,11 @@ export function watchedJudge(seconds = 90) {
         const fault = { mode: 'default', found: [message], actual: { error } }
         end(resolve, { steps, expected: {}, fault, isStuck: true })
       }
-      const timer = setTimeout(giveUp, seconds * 1000, 'hangs', `The chain did not end within ${seconds} seconds`)
+      // Counting ticks leaves out any time for which the run is suspended.
+      let ticks = 0
+      const timer = setInterval(() => {
+        if (++ticks >= seconds * TICKS_PER_SECOND) giveUp('hangs', `The chain did not end within ${seconds} seconds`)
+      }, 1000 / TICKS_PER_SECOND)
       worker.on('exit', (code, signal) => giveUp('crashes', `The process ended with ${signal ?? code}`))
       worker.on('message', (message) => {
         if (message.steps) steps = message.steps

@@ -137,6 +137,10 @@ export function refuseSlip(key: string, isLabel: (part: string) => boolean): voi
   }
 }
 
+/** JavaScript joins a list in brackets with commas. */
+const spellsList = (frame: Frame, key: string, value: unknown): boolean =>
+  key.includes(',') && isDataFrame(value) && frameOf(value).columns.length > 1 && findColumns(frame, key).length === 0
+
 const isMaskLike = (key: unknown): boolean =>
   isHandle(key) && frameOf(key).columns.every(({ expr }) => expr.dtype.kind === 'bool')
 
@@ -226,7 +230,7 @@ abstract class Brackets {
     const frame = frameOf(this)
     if (isDataFrame(key)) repoint(this, frameOf(this.mask(key, value)))
     else if (isMaskLike(key)) this.loc.set(key, value)
-    else if (typeof key !== 'string')
+    else if (typeof key !== 'string' || spellsList(frame, key, value))
       throw new TypeError('To set several columns, use df.loc.set(pd.slice(), columns, value)')
     else {
       const label = labelFor(frame, key)

@@ -257,7 +257,7 @@ function fromRows(rows: readonly unknown[], wanted: Label[] | undefined): [Label
 function seriesAsRecord(series: unknown): Map<unknown, unknown> {
   const { rows, index } = frameOf(series)
   const values = toScalars(series as api.Series)
-  return new Map(labelsFrom(fetch(rows, exprsOf(index)).vectors).map((label, i) => [label, values[i]]))
+  return new Map(labelsFrom(fetch(rows, exprsOf(index)).vectors).map((label, i) => [label, values[i] ?? Number.NaN]))
 }
 
 const absentColumn = (label: Label, dtype = MIXED): Field => ({ label, expr: literal(null, dtype) })

@@ -1,15 +1,14 @@
 // Arithmetic, comparison and logic between frames, Series, lists and values.
 
-import { FLOAT64, withMissing } from '../../plan/dtypes.ts'
+import { FLOAT64 } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { literal, operand } from '../../plan/expr.ts'
 import type { Level } from '../../plan/frame.ts'
 import { type Frame, mapColumns, withColumns } from '../../plan/frame.ts'
 import { absolute, arithmetic, negate, type Operator, rounded } from '../../plan/functions/arithmetic.ts'
-import { cast } from '../../plan/functions/cast.ts'
 import { type Comparison, type Connective, compare, connective, invert } from '../../plan/functions/compare.ts'
-import { anyOf, isPresent, onlyWhere, type Probe } from '../../plan/functions/logic.ts'
-import { filled } from '../../plan/functions/replace.ts'
+import { allOf, isMissing, isPresent, type Probe } from '../../plan/functions/logic.ts'
+import { replaced } from '../../plan/functions/replace.ts'
 import { toScalar } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
 import { sameScalar } from '../../plan/scalars.ts'
@@ -93,25 +92,22 @@ export function binary<Result>(
     if (fill_value === undefined || fill_value === null)
       return { label: name, expr: build(expr, partner.expr, probe), freq: keptFreq(left.columns[i], partner.expr) }
     const fill = operand(toScalar(fill_value))
-    const result = build(filled(expr, fill, probe), filled(partner.expr, fill, probe), probe)
-    const hasOne = anyOf([isPresent(expr), isPresent(partner.expr)])
-    return {
-      label: name,
-      expr:
-        expr.nullable && partner.expr.nullable ? onlyWhere(hasOne, cast(result, withMissing(result.dtype))) : result,
-    }
+    const beside = (own: Expr, other: Expr) =>
+      own.nullable ? replaced(own, allOf([isMissing(own), isPresent(other)]), fill, probe) : own
+    return { label: name, expr: build(beside(expr, partner.expr), beside(partner.expr, expr), probe) }
   })
   return like(handle, withColumns(left, columns))
 }
 
-function operands(args: Operands): OperatorOptions {
-  const { other, axis, level, fill_value, ...rest } = named(args, ['other'])
+function operands(handle: unknown, args: Operands): OperatorOptions {
+  const isDictFirst = isDataFrame(handle) && !givesKeyword(args[0], 'other', frameOf(handle))
+  const { other, axis, level, fill_value, ...rest } = named(args, ['other'], isDictFirst)
   refuse(rest)
   return { other: required(other, 'other'), axis, level, fill_value }
 }
 
 function calculate<Result>(handle: unknown, operator: Operator, args: Operands, isReflected = false): Result {
-  const options = operands(args)
+  const options = operands(handle, args)
   return binary(handle, options, (a, b, probe) => {
     // A column that one side lacks is missing, whatever the other holds.
     if ([a, b].some((side) => side === ABSENT) && options.fill_value === undefined) return literal(null, FLOAT64)
@@ -120,7 +116,7 @@ function calculate<Result>(handle: unknown, operator: Operator, args: Operands, 
 }
 
 const test = <Result>(handle: unknown, comparison: Comparison, args: Operands): Result =>
-  binary(handle, operands(args), (a, b) => compare(comparison, a, b))
+  binary(handle, operands(handle, args), (a, b) => compare(comparison, a, b))
 
 const combine = <Result>(handle: unknown, name: Connective, other: unknown): Result =>
   binary(handle, { other: required(other, 'other') as Value }, (a, b) => connective(name, a, b))

@@ -1,14 +1,15 @@
 // Replacing values by value or by pattern.
 
+import { objectOf } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { operand } from '../../plan/expr.ts'
+import { deferred, operand, retyped } from '../../plan/expr.ts'
 import { type Frame, mapColumns } from '../../plan/frame.ts'
-import { isTrue, onlyWhere } from '../../plan/functions/logic.ts'
+import { isMissing, isTrue, onlyWhere } from '../../plan/functions/logic.ts'
 import { hasTag, payload } from '../../plan/functions/mixed.ts'
 import { replaced } from '../../plan/functions/replace.ts'
 import { asLabelOf, toScalar } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
-import { isPlainObject, typeName } from '../../plan/scalars.ts'
+import { isMissingValue, isPlainObject, typeName } from '../../plan/scalars.ts'
 import { parsePattern } from '../../plan/text/regex/parse.ts'
 import type { DType } from '../../plan/value.ts'
 import { probeOf } from '../core/align.ts'
@@ -65,6 +66,12 @@ function replaceIn(frame: Frame, expr: Expr, rules: readonly Rule[], usesPattern
   const isOfKind = ([old]: (typeof pairs)[number]) =>
     old === null || expr.dtype.kind === 'mixed' || (typeof old === 'boolean') === (expr.dtype.kind === 'bool')
   const plain = substituted(frame, expr, pairs.filter(isOfKind).reverse())
+  // Replacing gaps by None asks for gaps that read as null, which only an `object` column of numbers can hold.
+  if (expr.dtype.kind === 'float' && rules.some(([old, fresh]) => isMissingValue(old) && fresh === null))
+    return deferred(
+      () => (probeOf(frame)(isMissing(expr)) ? retyped(plain, objectOf(plain.dtype, 'None')) : plain),
+      plain.weight,
+    )
   if (expr.dtype.kind !== 'str' && expr.dtype.kind !== 'mixed') return plain
   return rules.filter(isPattern).reduce((current, rule) => byPattern(frame, expr, current, rule), plain)
 }

@@ -24,11 +24,19 @@ import { slicePositions } from '../core/rows.ts'
 import type { Axis, Cell, Inplace, Key, Keys } from '../core/types.ts'
 import { columnIndex } from './attributes.ts'
 
+const SORT_KINDS = ['quicksort', 'mergesort', 'heapsort', 'stable'] as const
+
+/** Every sort is stable, which satisfies each kind. */
+export type SortKind = (typeof SORT_KINDS)[number]
+
+export function checkSortKind(kind: unknown = 'stable'): void {
+  oneOf(kind, SORT_KINDS, `sort kind must be one of 'quick', 'heap', or 'stable' (got ${repr(kind)})`)
+}
+
 interface SortOptions extends Inplace {
   axis?: Axis
   ascending?: boolean | readonly boolean[]
-  /** Every sort is stable, which satisfies each kind. */
-  kind?: 'quicksort' | 'mergesort' | 'heapsort' | 'stable'
+  kind?: SortKind
   na_position?: 'first' | 'last'
   ignore_index?: boolean
   /** Gets each whole column or level, and gives the values to sort by. */
@@ -46,12 +54,8 @@ function directions(ascending: SortOptions['ascending'] = true, count: number): 
 }
 
 function sorted(frame: Frame, fields: readonly Field[], options: SortOptions, wrap: (field: Field) => unknown): Frame {
-  const { ascending, kind = 'stable', na_position = 'last', ignore_index, key } = options
-  oneOf(
-    kind,
-    ['quicksort', 'mergesort', 'heapsort', 'stable'],
-    `sort kind must be one of 'quick', 'heap', or 'stable' (got ${repr(kind)})`,
-  )
+  const { ascending, kind, na_position = 'last', ignore_index, key } = options
+  checkSortKind(kind)
   oneOf(na_position, ['first', 'last'], `invalid na_position: ${na_position}`)
   const rising = directions(ascending, fields.length)
   const keyed = (field: Field): Expr => {

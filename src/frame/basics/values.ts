@@ -3,7 +3,7 @@
 import { BOOL, commonDType, isMasked, MASKED_BOOL } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { aggregate, constantOf, literal, operand, retyped, settle } from '../../plan/expr.ts'
-import { exprsOf, type Frame, labelsOf, mapColumns, withColumns } from '../../plan/frame.ts'
+import { exprsOf, type Frame, labelsOf, mapColumns, seriesOver, withColumns } from '../../plan/frame.ts'
 import { cast } from '../../plan/functions/cast.ts'
 import { compare, connective } from '../../plan/functions/compare.ts'
 import { choose, FALSE, isTrue, not, orElse, TRUE } from '../../plan/functions/logic.ts'
@@ -27,7 +27,7 @@ import {
   toScalars,
   valuesFor,
 } from '../core/inputs.ts'
-import { findColumns, givesKeyword, keyError, labelledEntries, levelNumber } from '../core/labels.ts'
+import { commonName, findColumns, givesKeyword, keyError, labelledEntries, levelNumber } from '../core/labels.ts'
 import { ABSENT, byColumnLabel, seriesEntries } from '../core/pairs.ts'
 import type { Axis, Cell, Dict, Inplace, Key, Mapped, Mask, Series, Tested, Value } from '../core/types.ts'
 import { DataFrame } from './construct.ts'
@@ -242,10 +242,11 @@ class SeriesValues {
     const [low, high] = [valuesFor(frame, required(left, 'left')), valuesFor(frame, required(right, 'right'))]
     const above = inclusive === 'both' || inclusive === 'left' ? 'ge' : 'gt'
     const below = inclusive === 'both' || inclusive === 'right' ? 'le' : 'lt'
-    return like(
-      this,
-      mapColumns(frame, (expr) => connective('and', compare(above, expr, low), compare(below, expr, high))),
+    const name = commonName(
+      [this, left, right].filter((part) => isSeries(part)).map((series) => frameOf(series).columns[0].label),
     )
+    const { expr } = frame.columns[0]
+    return like(this, seriesOver(frame, connective('and', compare(above, expr, low), compare(below, expr, high)), name))
   }
 
   /** Replaces values by the first pair of condition and replacement that applies. */

@@ -1,6 +1,6 @@
 // Joins, as pandas orders and labels them.
 
-import { categoryOf, holdsNumbers, STR, sameDType } from '../../plan/dtypes.ts'
+import { categoryOf, commonDType, holdsNumbers, STR, sameDType } from '../../plan/dtypes.ts'
 import { MergeError, ValueError } from '../../plan/errors.ts'
 import { deferred, literal } from '../../plan/expr.ts'
 import {
@@ -13,6 +13,7 @@ import {
   type Level,
   labelsOf,
 } from '../../plan/frame.ts'
+import { decoded } from '../../plan/functions/cast.ts'
 import { choose } from '../../plan/functions/logic.ts'
 import { sortKeys } from '../../plan/functions/mixed.ts'
 import { toScalar } from '../../plan/infer.ts'
@@ -171,8 +172,9 @@ function validateKeys(left: Frame, right: Frame, keys: [MergeKey[], MergeKey[]],
     badLeft && repeatedKeys(left, keys[0], 'left'),
     badRight && repeatedKeys(right, keys[1], 'right'),
   ].filter(Boolean)
+  const stop = badLeft && badRight ? '.' : kind === 'many_to_one' ? '\n' : ''
   throw new MergeError(
-    `Merge keys are not unique in ${side} dataset; not a ${kind.replaceAll('_', '-')} merge.${examples.join('')}`,
+    `Merge keys are not unique in ${side} dataset; not a ${kind.replaceAll('_', '-')} merge${stop}${examples.join('')}`,
   )
 }
 
@@ -273,18 +275,32 @@ export function mergeFrames(left: Frame, right: Frame, options: MergeOptions): F
   // A key of the same name on both sides, or one that meets an index, appears once with the values of both.
   const isShared = (i: number) =>
     left_index || right_index || (leftKeys[i].name !== null && sameScalar(leftKeys[i].name, rightKeys[i].name))
-  const sharedAt = (keys: MergeKey[], position: number) =>
-    keys.findIndex((key, i) => key.column === position && isShared(i))
-  const leftColumns = left.columns.map(({ label, expr }, position) => ({
-    label,
-    expr: merged[sharedAt(leftKeys, position)] ?? fromLeft(expr),
-  }))
-  const rightColumns = right.columns.flatMap(({ label, expr }, position) => {
-    const i = sharedAt(rightKeys, position)
-    return i >= 0 && !left_index ? [] : [{ label, expr: merged[i] ?? fromRight(expr) }]
-  })
+  // One that meets an index, and gets a suffix, stays as it is and appears again under its own name.
+  const meetsIndex = Boolean(left_index) !== Boolean(right_index)
+  const isRenamed = ({ name, column }: MergeKey, side: 0 | 1) =>
+    meetsIndex &&
+    column !== undefined &&
+    findColumns(side === 0 ? right : left, name).length > 0 &&
+    Boolean(suffixes?.[side] ?? !suffixes)
+  const columnAt = (side: 0 | 1, position: number): Expr => {
+    const [own, other] = side === 0 ? [leftKeys, rightKeys] : [rightKeys, leftKeys]
+    const { expr } = (side === 0 ? left : right).columns[position]
+    const i = own.findIndex(({ column }) => column === position)
+    if (i >= 0 && isShared(i) && !isRenamed(own[i], side)) return merged[i]
+    const losesCategories =
+      side === 0 && i >= 0 && !sameDType(commonDType([expr.dtype, other[i].expr.dtype]), expr.dtype)
+    return (side === 0 ? fromLeft : fromRight)(losesCategories ? decoded(expr) : expr)
+  }
+  const leftColumns = left.columns.map(({ label }, position) => ({ label, expr: columnAt(0, position) }))
+  const rightColumns = right.columns.flatMap(({ label }, position) =>
+    !left_index && rightKeys.some(({ column }, i) => column === position && isShared(i))
+      ? []
+      : [{ label, expr: columnAt(1, position) }],
+  )
   const isLevelPair = (i: number) => leftKeys[i].isLevel && rightKeys[i].isLevel && isShared(i)
   const extraKeys = leftKeys.flatMap((key, i): Field[] => {
+    if (isRenamed(key, 0)) return [{ label: key.name, expr: merged[i] }]
+    if (isRenamed(rightKeys[i], 1)) return [{ label: rightKeys[i].name, expr: merged[i] }]
     if (left_index || right_index || isLevelPair(i)) return []
     if (key.isLevel && isShared(i)) return [{ label: key.name, expr: merged[i] }]
     return key.name === null && rightKeys[i].name === null ? [{ label: `key_${i}`, expr: merged[i] }] : []

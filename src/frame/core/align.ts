@@ -152,6 +152,12 @@ export function indexesEqual(a: Frame, b: Frame): boolean {
   )
 }
 
+/** Booleans are not found among numbers, yet labels of both kinds may be equal as a whole. */
+export function equalAsNumbers(a: Frame, b: Frame): boolean {
+  const isBoolean = (level: Level | undefined) => level?.expr.dtype.kind === 'bool'
+  return a.index.some((level, i) => isBoolean(level) !== isBoolean(b.index[i])) && indexesEqual(a, b)
+}
+
 /** Expressions over a link's table, as pandas reindexes them: with gaps, and so perhaps a new dtype, where no row is found. */
 export function linked(rows: Rows, link: Link, exprs: readonly Expr[]): Expr[] {
   const hasGaps = () => exists(rows.relation, isMissing(lookup(link, TRUE)))
@@ -214,11 +220,7 @@ export function reindexedLike(target: Frame, other: Frame): Frame {
       )
     }
   }
-  // Booleans are not found among numbers, yet the labels as a whole may be equal.
-  const mixesBooleans = ({ expr }: Level, i: number) =>
-    (expr.dtype.kind === 'bool') !== (other.index[i]?.expr.dtype.kind === 'bool')
-  if (target.index.some(mixesBooleans) && indexesEqual(target, other))
-    return onTarget(byPosition(target.rows, other.rows, exprs))
+  if (equalAsNumbers(target, other)) return onTarget(byPosition(target.rows, other.rows, exprs))
   const levels = matchingLevels(target, other)
   if (!levels) return onTarget(exprs.map((expr) => derive(expr, ({ dtype }) => literal(null, withMissing(dtype)))))
   const link = { table: other.rows.relation, on: keyPairs(exprsOf(levels), exprsOf(other.index)) }

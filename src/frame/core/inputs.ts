@@ -28,10 +28,10 @@ import {
 import { cast, decoded } from '../../plan/functions/cast.ts'
 import { asKey, choose, holds, isPresent, onlyWhere } from '../../plan/functions/logic.ts'
 import { boxed, sortKeys, typedIdIn, typedPayload } from '../../plan/functions/mixed.ts'
-import { asLabelOf, fits, inferVector, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
+import { asLabelOf, fits, inferDType, inferVector, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
 import type { Expr, Relation, Rows } from '../../plan/nodes.ts'
 import { filter, group } from '../../plan/relation.ts'
-import { compareScalars, isTuple, keyOf, repr } from '../../plan/scalars.ts'
+import { compareScalars, isInteger, isMissingValue, isTuple, keyOf, repr } from '../../plan/scalars.ts'
 import { fromTicks, timeColumnText } from '../../plan/time/functions.ts'
 import { periodKind } from '../../plan/time/period.ts'
 import { Timedelta } from '../../plan/time/timedelta.ts'
@@ -111,17 +111,24 @@ function asTimeOf(value: Scalar, dtype: DType): Scalar {
   return typeof value === 'string' && /^\d{4}-\d\d(-|$)/.test(value) ? asLabelOf(value, dtype) : value
 }
 
-function asCategories(vector: Vector): Vector {
-  if (vector.length > MAX_CONVERTED || vector.dtype.kind !== 'str') return vector
-  const values = scalarsOf(vector)
+/** Whole numbers stay integers beside a gap, which a later cast could not tell. */
+function asCategories(list: readonly unknown[]): Vector {
+  const vector = inferVector(list)
+  const isText = vector.dtype.kind === 'str' && list.length <= MAX_CONVERTED
+  const hasIntegers =
+    vector.dtype.kind === 'float' &&
+    list.some(isInteger) &&
+    list.every((value) => isInteger(value) || isMissingValue(value))
+  if (!isText && !hasIntegers) return vector
+  const values = list.map(toScalar)
   const categories = [...new Set(values)].filter((value) => value !== null).sort(compareScalars)
-  return vectorOf(values, categoryOf(categories, vector.dtype))
+  return vectorOf(values, categoryOf(categories, inferDType(categories)))
 }
 
 /** Like `toVector`, in the dtype asked for when every value fits it. Otherwise `convertTo` must follow. */
 export function toVectorAs(values: Iterable<unknown>, spec: DTypeLike | undefined): Vector {
   if (typeof spec !== 'string') return toVector(values)
-  if (spec === 'category') return asCategories(toVector(values))
+  if (spec === 'category') return Array.isArray(values) ? asCategories(values) : toVector(values)
   const list = isHandle(values) ? values : [...values]
   const dtype = dtypeNamed(spec)
   const scalars = toScalars(list)

@@ -195,7 +195,8 @@ export function appendedHeader(frames: readonly Frame[]): Header {
 /** Keeps the dtype of the labels where pandas does: when columns are picked or dropped, even all of them. */
 export function pickColumns(frame: Frame, positions: readonly number[]): Frame {
   const columns = positions.map((position) => frame.columns[position])
-  const needsHint = columns.length === 0 || frame.columns.some(({ label }) => typeof label !== 'string')
+  const needsHint =
+    columns.length === 0 || frame.header.dtypes || frame.columns.some(({ label }) => typeof label !== 'string')
   const dtypes = needsHint ? headerLevels(frame).map(({ vector }) => vector.dtype) : frame.header.dtypes
   const header =
     dtypes === frame.header.dtypes && !frame.header.freq ? frame.header : { ...frame.header, dtypes, freq: undefined }

@@ -50,6 +50,8 @@ export function exported<F extends (...args: never) => unknown>(name: string, me
   return Object.setPrototypeOf(checked, methodPrototype)
 }
 
+export const isExported = (func: object): boolean => Object.getPrototypeOf(func) === methodPrototype
+
 /** A constructor that works with and without `new`, and with `instanceof`. */
 export function callable<Make extends (...args: never) => object>(
   name: string,

@@ -186,9 +186,9 @@ export function aggregateSpec(
   return { frame: { ...overGroups(state, columns), header: { names: frame.header.names } }, isSeries: false }
 }
 
-function agg(handle: Cell, args: Args<{ func?: AggSpec }, ['func']>): Cell {
+function agg(handle: Cell, args: Args<{ func?: AggSpec; q?: number }, ['func', 'q']>): Cell {
   const isKeywords = givesKeyword(args[0], 'func', groupByOf(handle).frame)
-  const { func, ...keywords } = named(args, ['func'], !isKeywords)
+  const { func, ...keywords } = named(args, args[0] === 'quantile' ? ['func', 'q'] : ['func'], !isKeywords)
   if (typeof func === 'string' && func in Object.getPrototypeOf(handle)) return handle[func](keywords)
   const state = groupByOf(handle)
   const { frame, isSeries } = aggregateSpec(state, required(func, 'func'), keywords)

@@ -18,7 +18,7 @@ import { replaced } from '../../plan/functions/replace.ts'
 import { inferVector, scalarsOf, vectorOf } from '../../plan/infer.ts'
 import type { Expr, Fallback } from '../../plan/nodes.ts'
 import { values } from '../../plan/relation.ts'
-import { isMissingValue, keyOf, repr, sameScalar, typeName } from '../../plan/scalars.ts'
+import { isMissingValue, keyOf, repr, typeName } from '../../plan/scalars.ts'
 import type { DType, Vector } from '../../plan/value.ts'
 import { position } from '../../plan/window.ts'
 import { count, fetch } from '../../runtime/look.ts'
@@ -28,7 +28,7 @@ import { type Args, isListLike, named, refuse, required } from '../core/args.ts'
 import { callOnEach, javaScriptStep } from '../core/callbacks.ts'
 import { frameOf, isHandle, isSeries, kindOf, wrapFrame, wrapSeries } from '../core/handle.ts'
 import { positional, toVector } from '../core/inputs.ts'
-import { findColumns, labelsFrom } from '../core/labels.ts'
+import { commonName, findColumns, labelsFrom } from '../core/labels.ts'
 import { sameColumnLabels } from '../core/pairs.ts'
 import type { Cell, Series } from '../core/types.ts'
 import { resultColumns } from '../running/apply.ts'
@@ -138,7 +138,7 @@ function stackedResults(results: readonly Frame[], keys: readonly Filled[], fall
     )
   const batches = results.map((frame) => fetch(frame.rows, exprsOf([...frame.index, ...frame.columns])))
   const fields = [...first.index, ...first.columns].map(({ label, expr }, i) => ({
-    label,
+    label: i < first.index.length ? commonName(results.map(({ index }) => index[i].label)) : label,
     vector: joinedVector(
       batches.map((batch) => batch.vectors[i]),
       expr.dtype,
@@ -185,9 +185,7 @@ function apply(state: GroupByState, func: (group: Cell) => unknown): Cell {
   const labelsIn = (own: Frame) => keyOf(labelsFrom(fetch(own.rows, exprsOf(own.index)).vectors))
   if (areSeries && !state.isSeries && kept.length === parts.length && new Set(frames.map(labelsIn)).size === 1) {
     const { columns, header } = resultColumns(results, false)
-    const shared = frames.every((own) => sameScalar(own.columns[0].label, frames[0].columns[0].label))
-      ? frames[0].columns[0].label
-      : null
+    const shared = commonName(frames.map((own) => own.columns[0].label))
     return perGroupResult(
       state,
       {
@@ -205,11 +203,7 @@ function apply(state: GroupByState, func: (group: Cell) => unknown): Cell {
     ),
   }))
   const outer = state.groupKeys && state.asIndex ? keptKeys : []
-  const seriesName = state.isSeries
-    ? name
-    : frames.every((own) => sameScalar(own.columns[0]?.label, frames[0].columns[0]?.label))
-      ? frames[0].columns[0]?.label
-      : null
+  const seriesName = state.isSeries ? name : commonName(frames.map((own) => own.columns[0]?.label ?? null))
   const named = areSeries ? frames.map((own) => seriesOver(own, own.columns[0].expr, seriesName)) : frames
   let stacked = stackedResults(named, outer, fallback)
   // Results that kept their rows' labels go back to the rows' order.
@@ -235,9 +229,12 @@ function apply(state: GroupByState, func: (group: Cell) => unknown): Cell {
 class GroupCallbacks<Result> {
   /** A value for each row from its group: an aggregate by name, in SQL, or a function of each column's values. */
   transform(
-    ...args: Args<{ func?: string | ((values: Series) => unknown) } & Record<string, unknown>, ['func']>
+    ...args: Args<
+      { func?: string | ((values: Series) => unknown); q?: number } & Record<string, unknown>,
+      ['func', 'q']
+    >
   ): Result {
-    const { func, ...keywords } = named(args, ['func'])
+    const { func, ...keywords } = named(args, args[0] === 'quantile' ? ['func', 'q'] : ['func'])
     return transform(this, required(func, 'func'), keywords)
   }
 

@@ -27,7 +27,14 @@ import { headerLevels, indexText, subsetColumns } from '../core/labels.ts'
 import type { Cell, DataFrame, Series } from '../core/types.ts'
 import { extremeKeys } from '../indexing/picking.ts'
 import type { DescribeOptions } from '../stats/describe.ts'
-import { checkedPercentiles, describedColumns, isMeasure, measureStatistics, summaryType } from '../stats/describe.ts'
+import {
+  checkedPercentiles,
+  describedColumns,
+  isMeasure,
+  measureStatistics,
+  statisticsIn,
+  summaryType,
+} from '../stats/describe.ts'
 import type { CountOptions } from '../stats/distinct.ts'
 import { type Method, matrixCells, pairStatistic } from '../stats/pairs.ts'
 import { listOfValues } from './agg.ts'
@@ -134,8 +141,12 @@ class GroupSummaries {
     const { percentiles, include, exclude, ...rest } = named(args, ['percentiles'])
     refuse(rest)
     const state = groupByOf(this)
-    return severalEach(state, describedColumns(state.frame, { include, exclude }), (values) =>
-      summary(state, values, checkedPercentiles(percentiles)),
+    const frame = describedColumns(state.frame, { include, exclude })
+    const fractions = checkedPercentiles(percentiles)
+    const summaries = new Map(frame.columns.map(({ expr }) => [expr, new Map(summary(state, expr, fractions))]))
+    const names = statisticsIn([...summaries.values()])
+    return severalEach(state, frame, (values) =>
+      names.map((name) => [name, summaries.get(values)?.get(name) ?? literal(null, summaryType(values.dtype))]),
     )
   }
 

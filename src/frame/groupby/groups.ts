@@ -198,8 +198,10 @@ export class Groups {
     return sortFrame(this.isGrouped === TRUE ? frame : filterFrame(frame, this.isGrouped), keys)
   }
 
-  /** The window of each row's group, in row order. */
-  get window(): WindowSpec {
-    return { ...this.source.rows, partition: this.partition }
+  /** The window of each row's group, in row order, or in time order when the groups are bins of time. */
+  get window(): WindowSpec & Rows {
+    const { relation, order } = this.source.rows
+    const sortBy = this.keys.length === 1 ? this.keys[0].sortBy : undefined
+    return { relation, order: sortBy ? [{ expr: sortBy }, ...order] : order, partition: this.partition }
   }
 }

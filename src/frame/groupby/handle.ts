@@ -2,7 +2,7 @@
 
 import { type Field, type Frame, labelsOf, withDefaultIndex } from '../../plan/frame.ts'
 import { toScalar } from '../../plan/infer.ts'
-import { labelRepr, labelText } from '../../plan/scalars.ts'
+import { isPlainObject, labelRepr, labelText } from '../../plan/scalars.ts'
 import { resetIndex, seriesAsFrame } from '../axes/levels.ts'
 import { isLabelList, refuseSlip } from '../basics/columns.ts'
 import { type Args, named, refuse } from '../core/args.ts'
@@ -148,7 +148,7 @@ class Grouping {
       observed,
       dropna,
       ...rest
-    } = named(args, ['by', 'level'])
+    } = named(args, ['by', 'level'], isPlainObject(args[0]) && !('by' in args[0] || 'level' in args[0]))
     refuse(rest)
     const frame = frameOf(this)
     if (!as_index && !isDataFrame(this)) throw new TypeError('as_index=False only valid with DataFrame')

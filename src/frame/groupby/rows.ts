@@ -28,11 +28,15 @@ export const withKeys = (state: GroupByState): Frame =>
 
 /** Each row's number in its group, from the start or from the end. */
 function numberInGroup({ groups }: GroupByState, fromEnd = false): Expr {
-  return rowNumber(fromEnd ? { ...groups.window, ...reversed(groups.source.rows) } : groups.window)
+  return rowNumber(fromEnd ? { ...groups.window, ...reversed(groups.window) } : groups.window)
 }
 
 function rowsWhere(state: GroupByState, condition: Expr): Cell {
-  return perRowResult(state, filterFrame(withKeys(state), allOf([condition, state.groups.isGrouped])))
+  const { relation, order } = state.groups.window
+  return perRowResult(
+    state,
+    filterFrame({ ...withKeys(state), rows: { relation, order } }, allOf([condition, state.groups.isGrouped])),
+  )
 }
 
 function edge(handle: unknown, args: Args<{ n?: number }, ['n']>, isTail: boolean): Cell {

@@ -68,6 +68,13 @@ function columnsFor(frame: Frame, key: unknown): Picked {
 }
 
 export function getByLabel(whole: Frame, isSeries: boolean, rowKey: unknown, columnKey?: unknown): Cell {
+  // Two labels stand for a row's first levels, unless the second is a column's.
+  const isPair = whole.index.length > 1 && columnKey !== undefined && ![rowKey, columnKey].some(isMany)
+  const isRow =
+    isPair &&
+    findColumns(whole, toScalar(columnKey)).length === 0 &&
+    exists(pickByLabel(whole, [rowKey, columnKey]).frame.rows.relation)
+  if (isRow) return getByLabel(whole, isSeries, [rowKey, columnKey])
   const picked = columnKey === undefined ? { frame: whole, isSeries } : columnsFor(whole, columnKey)
   const needed = neededBy(picked)
   if (isOneLabel(whole, rowKey)) {
@@ -83,7 +90,14 @@ export function getByLabel(whole: Frame, isSeries: boolean, rowKey: unknown, col
     if (batch.length === 0) throw missingKey(label)
     if (batch.length === 1) return rowOrCell(picked, batch, 0)
   } else if (isOneLabel(whole, rowKey) && !exists(frame.rows.relation)) throw missingKey(toScalar(rowKey))
-  return wrap({ frame, isSeries: picked.isSeries })
+  return wrap({ frame: isSeries ? withoutFixedLevels(frame, whole, rowKey) : frame, isSeries: picked.isSeries })
+}
+
+/** A Series loses the levels that a tuple of labels and whole slices names. */
+function withoutFixedLevels(frame: Frame, whole: Frame, key: unknown): Frame {
+  if (whole.index.length === 1 || !Array.isArray(key) || !key.some((part) => part instanceof Slice)) return frame
+  if (key.some((part) => (part instanceof Slice ? !part.isAll : isListLike(part)))) return frame
+  return { ...frame, index: frame.index.filter((_, i) => i >= key.length || key[i] instanceof Slice) }
 }
 
 export const isMany = (key: unknown): key is Slice | Iterable<unknown> => key instanceof Slice || isListLike(key)

@@ -3,7 +3,7 @@
 import { commonDType, FLOAT64, INT64, STR, timedeltaOf } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { derive, literal, lookup, matched, operand, retyped, sql } from '../../plan/expr.ts'
-import { exprsOf, type Frame, frameOfVectors, labelsOf, mapColumns, reversed } from '../../plan/frame.ts'
+import { exprsOf, type Frame, frameOfVectors, labelsOf, mapColumns, reversed, seriesOver } from '../../plan/frame.ts'
 import { countWhere } from '../../plan/functions/aggregates.ts'
 import { negate } from '../../plan/functions/arithmetic.ts'
 import { allowGaps, cast } from '../../plan/functions/cast.ts'
@@ -28,14 +28,23 @@ import { filter } from '../../plan/relation.ts'
 import { toStored } from '../../plan/storage.ts'
 import { ticksIn } from '../../plan/time/functions.ts'
 import type { Scalar } from '../../plan/value.ts'
-import { over, rowNumber } from '../../plan/window.ts'
+import { over, position, rowNumber } from '../../plan/window.ts'
 import { frameWithIndex } from '../basics/construct.ts'
-import { aligned, anyRow, hasUniqueIndex, keyPairs, probeOf, reindexedLike, surelyIncreasing } from '../core/align.ts'
+import {
+  aligned,
+  anyRow,
+  equalAsNumbers,
+  hasUniqueIndex,
+  keyPairs,
+  probeOf,
+  reindexedLike,
+  surelyIncreasing,
+} from '../core/align.ts'
 import { type Args, axisNumber, isListLike, named, oneOf, refuse, required, unsupported } from '../core/args.ts'
 import { frameOf, install, isDataFrame, isHandle, isSeries, kindOf, like, NDFRAME, wrapSeries } from '../core/handle.ts'
 import { toHeader, toScalars } from '../core/inputs.ts'
 import { findColumns, headerLevels, levelNumber } from '../core/labels.ts'
-import { alignColumns, onLevel } from '../core/pairs.ts'
+import { ABSENT, alignColumns, onLevel } from '../core/pairs.ts'
 import { Slice } from '../core/rows.ts'
 import type { Axis, Cell, DataFrame, Key, Keys, Relabelled, Series, Value } from '../core/types.ts'
 import { getByLabel } from './get.ts'
@@ -202,7 +211,7 @@ function reindexRows(frame: Frame, labels: Iterable<unknown>, options: FillOptio
         ),
       ),
     )
-  if (!hasUniqueIndex(frame)) return reindexedLike(target, frame)
+  if (!hasUniqueIndex(frame) || equalAsNumbers(target, frame)) return reindexedLike(target, frame)
   const keys = level === undefined ? target.index : [target.index[levelNumber(labelsOf(target.index), level)]]
   if (keys.length !== frame.index.length)
     return withGaps(frame, target, (expr) => onlyWhere(FALSE, expr), toScalar(fill_value))
@@ -236,6 +245,22 @@ interface AlignOptions {
   axis?: Axis | null
   level?: Key
   fill_value?: Value
+}
+
+/** Two frames on the same rows, each with `fill` in the rows that it lacked. */
+function alignedWithFill(
+  pair: [Frame, Frame],
+  join: AlignOptions['join'],
+  level: unknown,
+  fill: Scalar,
+): [Frame, Frame] {
+  const [a, b] = pair.map((frame) => seriesOver(frame, position(frame.rows)))
+  const [left, right] = aligned(...onLevel(a, b, level), join).map((target, side) => {
+    const own = pair[side]
+    const link = { table: own.rows.relation, on: keyPairs(exprsOf(target.columns), [position(own.rows)]) }
+    return withGaps(own, target, (expr) => derive(expr, (value) => lookup(link, value)), fill)
+  })
+  return [left, right]
 }
 
 class Reindexing {
@@ -293,12 +318,19 @@ class Reindexing {
       return [this.reindex({ columns: index, fill_value }), series]
     }
     let pair: [Frame, Frame] = [frameOf(this), frameOf(given)]
-    if (aligns(0)) pair = aligned(...onLevel(...pair, level), join)
-    if (aligns(1) && isDataFrame(this) && isDataFrame(given)) pair = alignColumns(...pair, join)
+    const fill = toScalar(fill_value)
+    // Two DataFrames fill only the labels that they gain. With a Series, every gap is filled.
+    const areTables = isDataFrame(this) && isDataFrame(given)
+    if (aligns(0))
+      pair =
+        areTables && fill !== null
+          ? alignedWithFill(pair, join, level, fill)
+          : aligned(...onLevel(...pair, level), join)
+    if (aligns(1) && areTables) pair = alignColumns(...pair, join)
+    const fillIn = (frame: Frame, expr: Expr) =>
+      !areTables ? filled(expr, operand(fill), probeOf(frame)) : expr === ABSENT ? literal(fill) : expr
     const [left, right] = pair.map((frame) =>
-      fill_value === undefined
-        ? frame
-        : mapColumns(frame, (expr) => filled(expr, operand(toScalar(fill_value)), probeOf(frame))),
+      fill === null ? frame : mapColumns(frame, (expr) => fillIn(frame, expr)),
     )
     return [like(this, left), like(given, right)]
   }

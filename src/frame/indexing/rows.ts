@@ -271,7 +271,7 @@ function perLevel(frame: Frame, parts: readonly unknown[]): Pick {
       return isIn(level, labels)
     }
     if (!(part instanceof Slice)) return matchLabel(frame, level, toScalar(part)).condition
-    order.push({ expr: level })
+    if (!part.isAll) order.push(...frame.rows.order)
     const [first, last] = [toScalar(part.start), toScalar(part.stop)]
     return allOf([
       first === null ? TRUE : not(beyond([level], first, 'lt')),

@@ -63,10 +63,10 @@ function melted(
     candidates.filter((position) => !kept.includes(position)),
   )
   const levels = headerLevels(wide)
-  const names =
-    var_name === undefined
-      ? levels.map(({ label }, i) => label ?? (levels.length > 1 ? `variable_${i}` : 'variable'))
-      : toLabels(var_name)
+  const own = levels.map(({ label }) => label)
+  const areDistinct = positionsByKey(own).size === own.length
+  const defaults = own.length === 1 ? [own[0] ?? 'variable'] : areDistinct ? own : own.map((_, i) => `variable_${i}`)
+  const names = var_name === undefined ? defaults : toLabels(var_name)
   const { frame: long, items } = lengthened(frame, [
     ...levels.map(({ vector }) => literalArray(scalarsOf(vector), vector.dtype)),
     arrayOfCells(exprsOf(wide.columns)),
@@ -83,8 +83,10 @@ function melted(
 /** Puts columns under each other, with a column that names where each value came from. */
 export const melt = exported(
   'melt',
-  (...args: Args<MeltOptions & { frame?: DataFrame }, ['frame', 'id_vars', 'value_vars']>): DataFrame => {
-    const { frame, ...options } = named(args, ['frame', 'id_vars', 'value_vars'])
+  (
+    ...args: Args<MeltOptions & { frame?: DataFrame }, ['frame', 'id_vars', 'value_vars', 'var_name', 'value_name']>
+  ): DataFrame => {
+    const { frame, ...options } = named(args, ['frame', 'id_vars', 'value_vars', 'var_name', 'value_name'])
     return melted(frameOf(frame), options)
   },
 )

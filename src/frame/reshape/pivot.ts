@@ -295,9 +295,9 @@ export const pivot = exported(
 export const pivot_table = exported(
   'pivot_table',
   (
-    ...args: Args<TableOptions & { data?: DataFrame }, ['data', 'values', 'index', 'columns', 'aggfunc']>
+    ...args: Args<TableOptions & { data?: DataFrame }, ['data', 'values', 'index', 'columns', 'aggfunc', 'fill_value']>
   ): DataFrame => {
-    const { data, ...options } = named(args, ['data', 'values', 'index', 'columns', 'aggfunc'])
+    const { data, ...options } = named(args, ['data', 'values', 'index', 'columns', 'aggfunc', 'fill_value'])
     return pivotTable(frameOf(data), options)
   },
 )
@@ -309,8 +309,8 @@ class Pivoting {
   }
 
   /** Aggregates `values` by the keys `index` and `columns`, as a wide table. */
-  pivot_table(...args: Args<TableOptions, ['values', 'index', 'columns', 'aggfunc']>): DataFrame {
-    return pivotTable(frameOf(this), named(args, ['values', 'index', 'columns', 'aggfunc']))
+  pivot_table(...args: Args<TableOptions, ['values', 'index', 'columns', 'aggfunc', 'fill_value']>): DataFrame {
+    return pivotTable(frameOf(this), named(args, ['values', 'index', 'columns', 'aggfunc', 'fill_value']))
   }
 }
 

@@ -22,6 +22,7 @@ import {
   refuse,
   required,
   takesAnyArguments,
+  unsupported,
 } from '../core/args.ts'
 import { callEach, computeInJavaScript } from '../core/callbacks.ts'
 import {
@@ -37,6 +38,7 @@ import {
 } from '../core/handle.ts'
 import { headerFrom, headerLevels, labelsFrom } from '../core/labels.ts'
 import { rowReader } from '../core/rows.ts'
+import { isExported } from '../core/surface.ts'
 import type { Axis, Cell, Dict } from '../core/types.ts'
 import { inferredLike } from '../groupby/parts.ts'
 import { elementwiseFunctions } from '../text/numpy/elementwise.ts'
@@ -137,7 +139,7 @@ function applyToColumns(frame: Frame, call: (column: unknown) => unknown, raw: b
 
 class Apply {
   /** Calls a function on each value of a Series, or on each column of a DataFrame, or each row with `axis: 1`. It runs at once. */
-  apply(...given: Args<ApplyOptions, ['func', 'axis']>): Cell {
+  apply(...given: Args<ApplyOptions & Record<string, unknown>, ['func', 'axis']>): Cell {
     const {
       func,
       axis,
@@ -146,18 +148,23 @@ class Apply {
       args = [],
       ...rest
     } = named(given, ['func', 'axis'], !(isPlainObject(given[0]) && 'func' in given[0]))
-    refuse(rest)
     const across = axisNumber(axis, kindOf(this)) === 1
-    if (typeof func !== 'function') return (this as Cell).agg(required(func, 'func'), { axis })
-    if (elementwiseFunctions.has(func)) return func(this, ...args)
+    if (typeof func !== 'function') {
+      if (args.length > 0) unsupported('args for a function that is given by name')
+      return (this as Cell).agg(required(func, 'func'), { ...rest, axis })
+    }
+    // Other keywords are for the function, if it is one that would notice them.
+    if (!isExported(func) && func.length < args.length + 2) refuse(rest)
+    const extra = Object.keys(rest).length > 0 ? [...args, rest] : args
+    if (elementwiseFunctions.has(func)) return func(this, ...extra)
     const [method, keywords] = reductionMethods.get(func) ?? []
-    if (method && isDataFrame(this)) return (this as Cell)[method]({ ...keywords, axis })
+    if (method && isDataFrame(this)) return (this as Cell)[method]({ ...keywords, ...rest, axis })
     oneOf(
       result_type,
       [null, 'expand', 'reduce'],
       "invalid value for result_type, must be one of {None, 'reduce', 'expand'}",
     )
-    const call = (value: unknown) => func(value, ...args)
+    const call = (value: unknown) => func(value, ...extra)
     const frame = frameOf(this)
     if (isDataFrame(this))
       return across ? applyToRows(frame, call, raw, result_type === 'expand') : applyToColumns(frame, call, raw)

@@ -30,7 +30,7 @@ import { labelLevel, overAllRows, tableOfAggregates } from './tables.ts'
 
 function call(handle: Cell, func: unknown, keywords: object = {}): Cell {
   if (typeof func === 'function')
-    return isDataFrame(handle) ? handle.apply(func as (values: Cell) => unknown, keywords) : func(handle)
+    return isDataFrame(handle) ? handle.apply(func as (values: Cell) => unknown, { ...keywords }) : func(handle)
   if (typeof func !== 'string' || !(func in Object.getPrototypeOf(handle)))
     throw new AttributeError(`'${func}' is not a valid function for '${kindOf(handle)}' object`)
   return typeof handle[func] === 'function' ? handle[func](keywords) : handle[func]

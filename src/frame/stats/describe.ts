@@ -2,7 +2,7 @@
 
 import { FLOAT64, INT64, isMasked, isNumeric, isObject, MIXED, withMask } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { aggregate, lookup, sql } from '../../plan/expr.ts'
+import { aggregate, lookup } from '../../plan/expr.ts'
 import type { Field } from '../../plan/frame.ts'
 import {
   type Frame,
@@ -117,9 +117,14 @@ export function describedColumns(frame: Frame, { include, exclude }: DescribeOpt
   return measures.columns.length > 0 ? measures : frame
 }
 
+/** The statistics of several columns, those of the shortest summary first. */
+export function statisticsIn<Name>(summaries: readonly ReadonlyMap<Name, Expr>[]): Name[] {
+  return [...new Set(summaries.toSorted((a, b) => a.size - b.size).flatMap((summary) => [...summary.keys()]))]
+}
+
 function describe(frame: Frame, fractions: readonly number[]): Frame {
   const summaries = frame.columns.map(({ expr }) => summaryOf(frame, expr, fractions))
-  const labels = [...new Set(summaries.toSorted((a, b) => a.size - b.size).flatMap((summary) => [...summary.keys()]))]
+  const labels = statisticsIn(summaries)
   const columns = frame.columns.map(({ label, expr }, i) => ({
     label,
     cells: labels.map((name) => summaries[i].get(name)),
@@ -133,14 +138,6 @@ interface QuantileOptions {
   axis?: Axis
   numeric_only?: boolean
   interpolation?: 'linear' | 'lower' | 'higher' | 'midpoint' | 'nearest'
-}
-
-export function quantileOf(values: Expr, options: AggregateOptions): Expr {
-  const result = AGGREGATES.quantile(values, options)
-  const picksOne = ['lower', 'higher', 'nearest'].includes(options.interpolation ?? '')
-  return picksOne && values.dtype.kind === 'int'
-    ? sql(values.dtype, true)`accurateCastOrNull(${result}, ${values.dtype.storage})`
-    : result
 }
 
 /** The commonest values of a column, in order. */
@@ -173,7 +170,7 @@ class Describing {
     const frame = numericColumns(frameOf(this), numeric_only)
     const fractions = isListLike(q) ? [...q].map(Number) : []
     const at = (fraction: number) => (values: Expr, options: AggregateOptions) =>
-      quantileOf(values, { ...options, q: fraction, among: fractions, interpolation })
+      AGGREGATES.quantile(values, { ...options, q: fraction, among: fractions, interpolation })
     const across = axisNumber(axis, kindOf(this)) === 1
     if (!isListLike(q)) {
       if (!isDataFrame(this))

@@ -9,6 +9,7 @@ import { sortKeys } from '../../plan/functions/mixed.ts'
 import { asLabelOf, toScalar } from '../../plan/infer.ts'
 import { position } from '../../plan/window.ts'
 import { reduce } from '../../runtime/look.ts'
+import { checkSortKind, type SortKind } from '../basics/sorting.ts'
 import { byPosition } from '../core/align.ts'
 import { type Args, isListLike, named, oneOf, refuse, required } from '../core/args.ts'
 import { exprOf, frameOf, install, isHandle, isIndex, like, wrapIndex } from '../core/handle.ts'
@@ -18,7 +19,10 @@ import { nearestRows } from '../indexing/reindex.ts'
 
 class Ordering {
   /** The positions that would sort the values. */
-  argsort(): Mapped<this> {
+  argsort(...args: Args<{ kind?: SortKind }>): Mapped<this> {
+    const { kind, ...rest } = named(args)
+    refuse(rest)
+    checkSortKind(kind)
     const frame = frameOf(this)
     const sorted = sortFrame(
       frame,

@@ -1,15 +1,18 @@
 // Methods that look along rows serve frames and groupbys alike, through a host.
 
-import { lookup, matched } from '../../plan/expr.ts'
+import { lookup, matched, operand } from '../../plan/expr.ts'
 import type { Frame } from '../../plan/frame.ts'
 import { exprsOf, mapColumns } from '../../plan/frame.ts'
 import { spreadByPosition } from '../../plan/functions/aggregates.ts'
+import { not } from '../../plan/functions/logic.ts'
+import { replaced } from '../../plan/functions/replace.ts'
 import type { Expr } from '../../plan/nodes.ts'
 import { explode, group } from '../../plan/relation.ts'
 import { sameScalar } from '../../plan/scalars.ts'
-import type { Vector } from '../../plan/value.ts'
+import type { Scalar, Vector } from '../../plan/value.ts'
 import type { WindowSpec } from '../../plan/window.ts'
 import { computeColumns } from '../../runtime/fallbacks.ts'
+import { probeOf } from '../core/align.ts'
 import { axisNumber, refuse } from '../core/args.ts'
 import { javaScriptStep } from '../core/callbacks.ts'
 import type { InstallOptions } from '../core/handle.ts'
@@ -66,15 +69,27 @@ function acrossEachRow(frame: Frame, build: Build): Frame {
   return mapColumns(frame, (_, __, i) => matched(lookup(link, cellAt(i)), result.nullable))
 }
 
-/** Builds each column anew from its own values and window. */
-export function along(handle: unknown, axis: Axis | undefined, build: Build, numericOnly = false): Cell {
+/** Builds each column anew from its own values and window. Rows that are in no group get `ungrouped`. */
+export function along(
+  handle: unknown,
+  axis: Axis | undefined,
+  build: Build,
+  numericOnly = false,
+  ungrouped: Scalar = null,
+): Cell {
   const { frame: whole, isSeries, groups, spec } = hostOf(handle)
   const frame = numericColumns(whole, numericOnly)
   if (groups && axis !== undefined) refuse({ axis })
+  const inGroups = (expr: Expr): Expr =>
+    !groups
+      ? expr
+      : ungrouped === null
+        ? groups.onlyGrouped(expr)
+        : replaced(expr, not(groups.isGrouped), operand(ungrouped), probeOf(frame))
   const result =
     axisNumber(axis, isSeries ? 'Series' : 'DataFrame') === 1
       ? acrossEachRow(frame, build)
-      : mapColumns(frame, (expr) => (groups ? groups.onlyGrouped(build(expr, spec)) : build(expr, spec)))
+      : mapColumns(frame, (expr) => inGroups(build(expr, spec)))
   return isIndex(handle) ? like(handle, result) : isSeries ? wrapSeries(result) : wrapFrame(result)
 }
 

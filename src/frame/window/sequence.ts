@@ -227,7 +227,13 @@ class Sequences {
         (_, earlier) => earlier ?? (filler === undefined ? literal(null, withMissing(edge)) : literal(filler)),
       )
     }
-    return along(this, axis, (values, spec) => lagged(spec, values, periods, filler))
+    return along(
+      this,
+      axis,
+      (values, spec) => lagged(spec, values, periods, filler),
+      false,
+      periods === 0 ? null : filler,
+    )
   }
 
   /** Each value less the one `periods` rows earlier. */

@@ -311,7 +311,13 @@ export const AGGREGATES = {
   all: truth('all'),
   mean: statistic('mean', (floats) => ofPresent('avg', floats), 'same'),
   median: statistic('median', (floats, options, dtype) => quantile(floats, { ...options, q: 0.5 }, dtype), 'same'),
-  quantile: statistic('quantile', quantile, 'same'),
+  quantile: (values, options) => {
+    const result = statistic('quantile', quantile, 'same')(values, options)
+    const picksOne = ['lower', 'higher', 'nearest'].includes(options.interpolation ?? '')
+    return picksOne && values.dtype.kind === 'int'
+      ? sql(values.dtype, true)`accurateCastOrNull(${result}, ${values.dtype.storage})`
+      : result
+  },
   var: statistic('var', variance),
   std: statistic('std', (floats, options) => float`sqrt(${variance(floats, options)})`, 'length'),
   sem: statistic('sem', (floats, options) => float`sqrt(${variance(floats, options)} / ${count(floats)})`),
