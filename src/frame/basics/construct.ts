@@ -221,27 +221,35 @@ export function columnValue(frame: Frame, value: unknown): Field['expr'] {
 }
 
 function fromRecords(records: readonly api.Dict<unknown>[], wanted: Label[] | undefined): [Label, unknown[]][] {
-  const columns = new Map<unknown, unknown[]>()
-  const columnFor = (key: unknown): unknown[] => {
-    if (!columns.has(key)) columns.set(key, Array(records.length).fill(Number.NaN))
-    return columns.get(key) as unknown[]
+  const columns = new Map<unknown, { values: unknown[]; count: number }>()
+  const columnFor = (key: unknown) => {
+    // Filling it with NaN first would put a million numbers on the heap when the first text arrives.
+    if (!columns.has(key)) columns.set(key, { values: new Array(records.length), count: 0 })
+    return columns.get(key) as { values: unknown[]; count: number }
   }
   // Most records have the keys of the one before, in the same order.
-  const [lastKeys, lastColumns]: [string[], unknown[][]] = [[], []]
+  const [lastKeys, lastColumns]: [string[], ReturnType<typeof columnFor>[]] = [[], []]
   records.forEach((record, row) => {
     if (record instanceof Map) {
-      for (const [key, value] of record) columnFor(key)[row] = value
+      for (const [key, value] of record) columnFor(key).values[row] = value
       return
     }
     let i = 0
     for (const key in record) {
       if (lastKeys[i] !== key) [lastKeys[i], lastColumns[i]] = [key, columnFor(key)]
-      lastColumns[i++][row] = (record as Record<string, unknown>)[key]
+      const column = lastColumns[i++]
+      column.values[row] = (record as Record<string, unknown>)[key]
+      column.count++
     }
   })
-  const gaps = () => Array(records.length).fill(Number.NaN)
-  if (wanted) return wanted.map((label) => [label, columns.get(label) ?? columns.get(String(label)) ?? gaps()])
-  return [...columns].map(([key, values]) => [toScalar(key), values])
+  const valuesOf = (key: unknown): unknown[] => {
+    const { values, count } = columnFor(key)
+    for (let row = 0; count < values.length && row < values.length; row++)
+      if (!(row in values)) values[row] = Number.NaN
+    return values
+  }
+  if (wanted) return wanted.map((label) => [label, valuesOf(columns.has(label) ? label : String(label))])
+  return [...columns.keys()].map((key) => [toScalar(key), valuesOf(key)])
 }
 
 function fromRows(rows: readonly unknown[], wanted: Label[] | undefined): [Label, unknown[]][] {
