@@ -191,8 +191,8 @@ export function exists(relation: Relation, condition: Expr = TRUE): boolean {
   return queryTable(compileAnywhere({ relation: first, order: [], outputs: [] })).numRows > 0
 }
 
-// Left alone, the Parquet reader runs far ahead of a slow consumer.
-const STREAMING = {
+/** Left alone, the Parquet reader runs far ahead of a slow consumer. */
+export const STREAMING = {
   input_format_parquet_memory_high_watermark: 2 ** 25,
   input_format_parquet_memory_low_watermark: 2 ** 20,
 }

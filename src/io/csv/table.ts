@@ -119,7 +119,10 @@ export class TextTable {
     try {
       const parsed = yield* parse(this.body, this.fields, copy)
       const { rowCount } = parsed
-      const source = sourceOfParts(this.description, rowCount > 0 ? [{ file: copy, rowCount }] : [])
+      const source = sourceOfParts(
+        this.description,
+        rowCount > 0 ? [{ file: copy, rowCount, hasSmallGroups: true }] : [],
+      )
       return { ...parsed, source, isDirect: false }
     } catch (error) {
       rmSync(copy.link, { force: true })

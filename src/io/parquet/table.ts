@@ -1,4 +1,5 @@
 // Parquet files as one source, whether they are on a disk or on a server.
+
 import { basename, dirname, join } from 'node:path'
 import { quoteName, structure } from '../../compiler/quote.ts'
 import { memoryBudget } from '../../engine/connection.ts'
@@ -7,6 +8,7 @@ import { INT64, STR } from '../../plan/dtypes.ts'
 import { fragment, joined, keyword, literalArray } from '../../plan/expr.ts'
 import type { Scan, Source, SourceField, Template } from '../../plan/nodes.ts'
 import { scan } from '../../plan/relation.ts'
+import { STREAMING } from '../../runtime/look.ts'
 import { acquireAll } from '../input.ts'
 import { checkUnchanged, RemoteFile, stemOf } from '../remote/file.ts'
 import { acquireRemote, pathOf, remoteCall, remoteSettings } from '../remote/table.ts'
@@ -15,6 +17,8 @@ import { excerptOf } from './excerpt.ts'
 export interface Part {
   readonly file: StableFile
   readonly rowCount: number
+  /** Its row groups take a few megabytes, so reading far ahead would only touch more memory. */
+  readonly hasSmallGroups?: boolean
   /** Its `FILE_NUMBER`, when that is not its position. */
   readonly number?: number
   /** What this file calls each field that it has, when fields go by other names. */
@@ -166,7 +170,11 @@ export function sourceOfParts(description: string, parts: readonly Part[], isAmo
     rowCount: parts.reduce((sum, { rowCount }) => sum + rowCount, 0),
     // Filtering while decoding is a third slower unless the filter drops nearly every row.
     get settings() {
-      return { optimize_move_to_prewhere: 0, ...(remote.length > 0 && remoteSettings(remote)) }
+      return {
+        optimize_move_to_prewhere: 0,
+        ...(parts[0]?.hasSmallGroups && STREAMING),
+        ...(remote.length > 0 && remoteSettings(remote)),
+      }
     },
     ...(remote.length > 0 && { prepare: () => checkUnchanged(remote) }),
     acquire: () => acquireAll([...local, { acquire: () => acquireRemote(remote) }]),
