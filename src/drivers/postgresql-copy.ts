@@ -1,36 +1,44 @@
 // COPY TO STDOUT. Each row is a message of its own, and pg's parser would make two objects of each.
-import { Readable } from 'node:stream'
+import { Socket, type SocketConstructorOpts } from 'node:net'
 import type pg from 'pg'
 
 const HEADER_BYTES = 5
 const [COPY_DATA, COPY_DONE, ERROR] = Buffer.from('dcE')
-// The server sends 8 KB at a time.
-const CHUNK_BYTES = 2 ** 19
-
-const viewOf = ({ buffer, byteOffset, length }: Buffer): DataView => new DataView(buffer, byteOffset, length)
+const BUFFER_BYTES = 2 ** 19
+// The server sends 8 KB at a time, and waking for each costs both sides more than the bytes do.
+const SHORT_READ_BYTES = 2 ** 15
+const NAP_MS = 1
 
 /** Takes the rows' text out of the messages, however the network cuts them. */
 export class Unframer {
   /** What is still to come of the present message. */
   #left = 0
   #isRow = false
-  /** Part of a header, or once `hasEnded`, all that follows the rows. */
-  rest: Buffer = Buffer.alloc(0)
-  hasEnded = false
+  readonly #header = Buffer.alloc(HEADER_BYTES)
+  #headerBytes = 0
+  /** All that follows the rows, once they have ended. */
+  rest?: Buffer
 
-  /** Moves the text to the front of `received`, and gives it. */
-  textIn(received: Buffer): Buffer {
-    const bytes = this.rest.length > 0 ? Buffer.concat([this.rest, received]) : received
-    const view = viewOf(bytes)
+  /** Moves the text to the front of `bytes`, and gives it. */
+  textIn(bytes: Buffer): Buffer {
     const size = bytes.length
+    const view = new DataView(bytes.buffer, bytes.byteOffset, size)
     let at = 0
     let kept = 0
     while (at < size) {
       if (this.#left === 0) {
-        const code = view.getUint8(at)
-        this.hasEnded = code === COPY_DONE || code === ERROR
-        if (this.hasEnded || at + HEADER_BYTES > size) break
-        this.#isRow = code === COPY_DATA
+        if (this.#headerBytes === 0) {
+          const code = view.getUint8(at)
+          if (code === COPY_DONE || code === ERROR) {
+            this.rest = Buffer.from(bytes.subarray(at))
+            break
+          }
+          this.#isRow = code === COPY_DATA
+        }
+        if (this.#headerBytes > 0 || at + HEADER_BYTES > size) {
+          at += this.#takeCutHeader(bytes, at)
+          continue
+        }
         this.#left = view.getInt32(at + 1) - 4
         at += HEADER_BYTES
       }
@@ -43,62 +51,57 @@ export class Unframer {
       }
       at = end
     }
-    this.rest = bytes.subarray(at)
     return bytes.subarray(0, kept)
+  }
+
+  #takeCutHeader(bytes: Buffer, at: number): number {
+    const taken = bytes.copy(this.#header, this.#headerBytes, at)
+    this.#headerBytes = (this.#headerBytes + taken) % HEADER_BYTES
+    if (this.#headerBytes === 0) this.#left = this.#header.readInt32BE(1) - 4
+    return taken
   }
 }
 
-/** The rows' text, in chunks of any size. Give it to `client.query`. It reads the socket itself until the rows end. */
-export class CopyOut extends Readable implements pg.Submittable {
-  readonly #parts: Buffer[] = []
-  #size = 0
-  #socket?: pg.Connection['stream']
+const copying = new WeakSet<object>()
 
-  constructor(
-    private readonly sql: string,
-    private readonly moved: () => void,
-  ) {
-    super({ highWaterMark: 2 * CHUNK_BYTES })
+/** A socket that reads into one buffer, since fresh memory costs more than parsing. Only a COPY gets that buffer itself. */
+export function thriftySocket(): Socket {
+  const buffer = Buffer.allocUnsafe(BUFFER_BYTES)
+  function callback(length: number): boolean {
+    const bytes = buffer.subarray(0, length)
+    socket.emit('data', copying.has(socket) ? bytes : Buffer.from(bytes))
+    return true
   }
+  const socket = new Socket({ onread: { buffer, callback } } as SocketConstructorOpts)
+  return socket
+}
 
-  submit(connection: pg.Connection): void {
-    const socket = connection.stream
-    const [parse] = socket.listeners('data') as ((bytes: Buffer) => void)[]
-    const unframer = new Unframer()
-    const take = (received: Buffer) => {
-      const text = unframer.textIn(received)
-      this.moved()
-      this.#parts.push(text)
-      this.#size += text.length
-      if (unframer.hasEnded) {
-        socket.off('data', take).on('data', parse)
-        parse(unframer.rest)
-      } else if (this.#size >= CHUNK_BYTES && !this.#flush()) socket.pause()
+/** Gives `write` the rows' text, in chunks of any size that it must not keep. Reads the socket itself until the rows end. */
+export function copyOut(client: pg.Client, sql: string, write: (text: Buffer) => void): Promise<void> {
+  return new Promise((resolve, reject) => {
+    function submit(connection: pg.Connection): void {
+      const socket = connection.stream
+      const [parse] = socket.listeners('data') as ((bytes: Buffer) => void)[]
+      const unframer = new Unframer()
+      function take(bytes: Buffer): void {
+        try {
+          write(unframer.textIn(bytes))
+        } catch (error) {
+          reject(error)
+          return void socket.destroy()
+        }
+        if (unframer.rest) {
+          copying.delete(socket.off('data', take).on('data', parse))
+          parse(unframer.rest)
+        } else if (bytes.length < SHORT_READ_BYTES && !('encrypted' in socket)) {
+          socket.pause()
+          setTimeout(() => socket.resume(), NAP_MS)
+        }
+      }
+      copying.add(socket.off('data', parse).on('data', take))
+      ;(connection as unknown as { query(text: string): void }).query(sql)
     }
-    this.#socket = socket.off('data', parse).on('data', take)
-    connection.query(this.sql)
-  }
-
-  /** Tells whether the reader wants more. */
-  #flush(): boolean {
-    this.#size = 0
-    return this.push(Buffer.concat(this.#parts.splice(0)))
-  }
-
-  override _read(): void {
-    this.#socket?.resume()
-  }
-
-  // The client calls these.
-
-  handleError(error: Error): void {
-    this.destroy(error)
-  }
-
-  handleCommandComplete(): void {
-    this.#flush()
-    this.push(null)
-  }
-
-  handleReadyForQuery(): void {}
+    const handlers = { handleError: reject, handleCommandComplete: () => resolve(), handleReadyForQuery() {} }
+    client.query({ submit, ...handlers })
+  })
 }

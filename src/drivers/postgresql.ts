@@ -5,9 +5,9 @@ import pg from 'pg'
 import { from as copyFrom } from 'pg-copy-streams'
 import { parseJson, toCell } from '../io/json/parse.ts'
 import { ValueError } from '../plan/errors.ts'
-import { CopyOut } from './postgresql-copy.ts'
+import { copyOut, thriftySocket } from './postgresql-copy.ts'
 import type { Column, Job, Kind, NewColumn } from './protocol.ts'
-import { boxed, cellsOf, lineOf, linesOf, save, saveRows } from './spool.ts'
+import { boxed, cellsOf, lineOf, lineSplitter, linesOf, saveRows, spooling } from './spool.ts'
 import {
   type Dialect,
   doubleQuoted,
@@ -68,7 +68,7 @@ const arrayText = (json: string): string =>
     token.length === 1 ? '{}'['[]'.indexOf(token)] : `"${JSON.parse(token).replace(/["\\]/g, '\\$&')}"`,
   )
 
-async function* withArrays(file: NodeJS.ReadableStream, isArray: readonly boolean[]): AsyncGenerator<string> {
+async function* withArrays(file: AsyncIterable<Buffer>, isArray: readonly boolean[]): AsyncGenerator<string> {
   for await (const line of linesOf(file))
     yield lineOf(cellsOf(line).map((cell, i) => (cell !== null && isArray[i] ? arrayText(cell) : cell)))
 }
@@ -91,7 +91,11 @@ function connect({ url, signal }: Job): Promise<pg.Client> {
     signal.throwIfAborted()
     given.set('sslmode', trustsSystem ? 'verify-full' : sslmode)
     // Every value stays text.
-    const client = new pg.Client({ connectionString: address.href, types: { getTypeParser: () => String } })
+    const client = new pg.Client({
+      connectionString: address.href,
+      stream: thriftySocket,
+      types: { getTypeParser: () => String },
+    })
     // The request that is under way fails too.
     client.on('error', () => {})
     signal.addEventListener('abort', () => client.connection.stream.destroy())
@@ -163,15 +167,23 @@ async function open(job: Job): Promise<Session> {
       }
     },
     spool(sql, columns, path) {
-      const output = client.query(new CopyOut(`COPY (${sql}) TO STDOUT`, job.moved))
-      if (columns.every(({ kind }) => kind !== 'mixed')) return save(job, output, path)
       const cells = (line: string) =>
         cellsOf(line).map((cell, i) =>
           cell !== null && columns[i].kind === 'mixed'
             ? boxed(toCell(parseJson(cell, () => `column '${columns[i].name}'`)))
             : cell,
         )
-      return saveRows(job, linesOf(output), cells, path)
+      const split = lineSplitter()
+      const withCells = (text: Buffer) =>
+        Buffer.from(
+          split(text)
+            .map((line) => lineOf(cells(line)))
+            .join(''),
+        )
+      const hasMixed = columns.some(({ kind }) => kind === 'mixed')
+      return spooling(job, path, (write) =>
+        copyOut(client, `COPY (${sql}) TO STDOUT`, hasMixed ? (text) => write(withCells(text)) : write),
+      )
     },
     async load(table, { columns }, path) {
       await client.query("SET LOCAL TIME ZONE 'UTC'")

@@ -1,6 +1,7 @@
 // Files of rows: tab-separated text with backslash escapes and \N for NULL, which both PostgreSQL and the engine speak.
 // Times are ISO text with no zone, durations are seconds, lists are JSON, and mixed values are in their stored form.
 import { closeSync, createReadStream, openSync, renameSync, writeFileSync } from 'node:fs'
+import { StringDecoder } from 'node:string_decoder'
 import { setImmediate } from 'node:timers/promises'
 import { MIXED } from '../plan/dtypes.ts'
 import { toStored } from '../plan/storage.ts'
@@ -37,42 +38,54 @@ export function cellsOf(line: string): (string | null)[] {
     .map((text) => (text === '\\N' ? null : text.replace(/\\(.)/gs, (_, letter) => UNESCAPED[letter] ?? letter)))
 }
 
-/** Not `readline`, which in some versions of Node also ends a line at U+2028 and U+2029. */
-export async function* linesOf(input: NodeJS.ReadableStream): AsyncGenerator<string> {
+/** Gives the lines that each next chunk completes. Not `readline`, which may also end a line at U+2028 and U+2029. */
+export function lineSplitter(): (chunk: Buffer) => string[] {
+  const decoder = new StringDecoder()
   let rest = ''
-  for await (const text of input.setEncoding('utf8')) {
-    const lines = String(text).split('\n')
+  return (chunk) => {
+    const lines = decoder.write(chunk).split('\n')
     lines[0] = rest + lines[0]
     rest = lines.pop() as string
-    yield* lines
+    return lines
   }
 }
 
-/** Writes the chunks to `path`, which keeps only the rest if the caller takes pieces. */
-export async function save(job: Job, chunks: Many<Buffer>, path: string): Promise<void> {
+export async function* linesOf(input: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  const split = lineSplitter()
+  for await (const chunk of input) yield* split(chunk)
+}
+
+/** Gives `fill` a way to add to the file at `path`, which keeps only the rest if the caller takes pieces. */
+export async function spooling(
+  job: Job,
+  path: string,
+  fill: (write: (chunk: Buffer) => void) => Promise<void>,
+): Promise<void> {
   job.signal.throwIfAborted()
   let [file, size, pieces] = [openSync(path, 'w'), 0, 0]
-  try {
-    for await (const chunk of chunks) {
-      job.signal.throwIfAborted()
-      job.moved()
-      size += chunk.length
-      const end = job.handOver && size >= PIECE_BYTES ? chunk.lastIndexOf(NEWLINE) + 1 : 0
-      if (end > 0) {
-        writeFileSync(file, chunk.subarray(0, end))
-        const piece = `${path}-${pieces++}`
-        renameSync(path, piece)
-        job.handOver?.(piece)
-        const full = file
-        ;[file, size] = [openSync(path, 'w'), 0]
-        closeSync(full)
-      }
-      writeFileSync(file, chunk.subarray(end))
+  function write(chunk: Buffer): void {
+    job.signal.throwIfAborted()
+    job.moved()
+    size += chunk.length
+    const end = job.handOver && size >= PIECE_BYTES ? chunk.lastIndexOf(NEWLINE) + 1 : 0
+    if (end > 0) {
+      writeFileSync(file, chunk.subarray(0, end))
+      const piece = `${path}-${pieces++}`
+      renameSync(path, piece)
+      job.handOver?.(piece)
+      const full = file
+      ;[file, size] = [openSync(path, 'w'), 0]
+      closeSync(full)
     }
-  } finally {
-    closeSync(file)
+    writeFileSync(file, chunk.subarray(end))
   }
+  await fill(write).finally(() => closeSync(file))
 }
+
+export const save = (job: Job, chunks: Many<Buffer>, path: string): Promise<void> =>
+  spooling(job, path, async (write) => {
+    for await (const chunk of chunks) write(chunk)
+  })
 
 export function saveRows<Row>(
   job: Job,

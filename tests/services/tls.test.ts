@@ -130,6 +130,13 @@ describe('databases with TLS of their own', async () => {
     postgresql: 'SELECT ssl::int FROM pg_stat_ssl WHERE pid = pg_backend_pid()',
     mysql: "SELECT variable_value != '' FROM information_schema.session_status WHERE variable_name = 'ssl_cipher'",
   }
+  test('many rows come whole through TLS', () => {
+    const query = "SELECT i, repeat('é', i % 200) AS s FROM generate_series(1, 100000) AS i"
+    const [secure, plain] = [servers.right, servers.plain].map(({ postgresql }) => pd.read_sql(query, postgresql.url))
+    pd.testing.assert_frame_equal(secure, plain)
+    expect([secure.i.sum(), secure.s.str.len().sum()]).toEqual([5_000_050_000, 9_950_000])
+  })
+
   const NO_TLS = expect.stringMatching(/not support (SSL|secure)/)
 
   test.each([

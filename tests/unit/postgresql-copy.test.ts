@@ -14,7 +14,7 @@ test.each(['c', 'E'])('rows that end with %s are the same wherever the network c
   for (let size = 1; size <= wire.length; size++) {
     const [unframer, texts] = [new Unframer(), []]
     let at = 0
-    for (; !unframer.hasEnded; at += size) texts.push(unframer.textIn(Buffer.from(wire.subarray(at, at + size))))
+    for (; !unframer.rest; at += size) texts.push(unframer.textIn(Buffer.from(wire.subarray(at, at + size))))
     expect(Buffer.concat(texts).toString()).toBe(rows.join(''))
     expect(Buffer.concat([unframer.rest, wire.subarray(at)])).toEqual(message(end, ''))
   }

@@ -17,7 +17,7 @@ import type { Condition, Expr, Scan, Source, SourceField, Use } from '../../plan
 import { inArrivalOrder, inKeyOrder, numbers, scan, sourceColumn } from '../../plan/relation.ts'
 import type { Task } from '../../plan/task.ts'
 import { perform, runNow } from '../../runtime/task.ts'
-import { insertInto, withScratch } from '../output.ts'
+import { insertInto, UNSQUASHED, withScratch } from '../output.ts'
 import { oneFile } from '../parquet/read.ts'
 import { type Address, placeOf } from './address.ts'
 import { ask, pullPieces } from './ask.ts'
@@ -53,6 +53,14 @@ const WRITING = {
   output_format_parquet_write_page_index: 0,
   output_format_parquet_write_checksums: 0,
   output_format_parquet_max_dictionary_size: 0,
+}
+// One thread keeps up with a database, and more would take their time from it.
+const CONVERTING = {
+  ...WRITING,
+  ...UNSQUASHED,
+  max_threads: 1,
+  input_format_parallel_parsing: 0,
+  output_format_parquet_parallel_encoding: 0,
 }
 
 const covers = (copy: Copy | undefined, wanted: readonly number[]): copy is Copy =>
@@ -286,7 +294,7 @@ class LiveTable {
     })
     const names = wanted.map((i) => this.#fields[i].name)
     const query = { ...inKeyOrder(relation), outputs: wanted.length > 0 ? outputs : [TRUE] }
-    return insertInto(path, 'Parquet', compile(query, { names: wanted.length > 0 ? names : undefined }), WRITING)
+    return insertInto(path, 'Parquet', compile(query, { names: wanted.length > 0 ? names : undefined }), CONVERTING)
   }
 
   #names(positions: readonly number[]): string[] {
