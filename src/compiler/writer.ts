@@ -314,7 +314,11 @@ export class Writer {
       .flatMap(({ link }) => (link.nearest ? linkKeys(link, 'asking') : []))
       .filter((key) => leavesOf([key]).length === 0)
     for (const key of constants) below.bound.set(settle(key), keyText(below, key))
-    const select = this.#scope.nest(below, [...needed, ...constants])
+    // The engine mistypes a filter that repeats a computed key, when it moves that filter across another key.
+    const computed = lookups
+      .flatMap(({ link }) => (link.on.length > 1 ? linkKeys(link, 'asking') : []))
+      .filter((key) => settle(key).kind === 'call' && !settle(key).throws && leavesOf([key]).length > 0)
+    const select = this.#scope.nest(below, [...needed, ...constants, ...computed])
     const byLink = new Map<Link, Lookup[]>()
     for (const lookup of lookups) byLink.set(lookup.link, [...(byLink.get(lookup.link) ?? []), lookup])
     for (const [link, own] of byLink) {

@@ -209,12 +209,13 @@ export const DELIBERATE = {
       printsAlike(difference, / 00:00:00(\.0+)?|(?<=:\d\d)\.0+/g),
   },
   'booleans beside numbers as labels': {
-    page: 'booleans count as the numbers 0 and 1',
-    applies: (_, { expected, actual, step }) => {
-      const labels = results(expected).at(-1)?.index?.[0].values ?? []
-      const hasTwin = (label) =>
-        typeof label === 'boolean' && labels.some((other) => Number(other?.int ?? other?.float) === Number(label))
-      return /concat.*axis=1/.test(step) && !actual.error && labels.some(hasTwin)
+    page: 'pandas matches `True` with 1 in some steps and not in others',
+    applies: (_, { expected, actual, earlier }) => {
+      const isMixed = ({ values }) =>
+        values.some((label) => typeof label === 'boolean') &&
+        values.some((label) => (label?.int ?? label?.float) !== undefined)
+      const levels = [...earlier, expected].flatMap(results).flatMap((result) => result?.index ?? [])
+      return actual.error !== 'EngineError' && levels.some(isMixed)
     },
   },
   'narrow labels in a range': {

@@ -1,7 +1,7 @@
 // The methods of an Index.
 
 import { AttributeError, IndexError, InvalidIndexError } from '../../plan/errors.ts'
-import { literal, lookup, matched } from '../../plan/expr.ts'
+import { matched } from '../../plan/expr.ts'
 import type { Label } from '../../plan/frame.ts'
 import {
   exprsOf,
@@ -14,7 +14,7 @@ import {
   sliceFrame,
   withColumns,
 } from '../../plan/frame.ts'
-import { anyOf, FALSE, not, orElse } from '../../plan/functions/logic.ts'
+import { anyOf, FALSE, not } from '../../plan/functions/logic.ts'
 import { boxedTuple, sortKeys } from '../../plan/functions/mixed.ts'
 import { isIn } from '../../plan/functions/tables.ts'
 import { asLabelOf, scalarsOf, toScalar, toUser } from '../../plan/infer.ts'
@@ -48,6 +48,7 @@ import type { Cell, DataFrame, Index, Key, Keys, Series } from '../core/types.ts
 import { Groups } from '../groupby/groups.ts'
 import { getByPosition } from '../indexing/get.ts'
 import { hasLabel } from '../indexing/indexers.ts'
+import type { FillOptions } from '../indexing/reindex.ts'
 import { checkedPositions, pickByLabel, pickByPosition } from '../indexing/rows.ts'
 import { distinctRows } from '../stats/distinct.ts'
 import { renamedLevels } from './rename.ts'
@@ -115,6 +116,8 @@ function setArguments(args: SetArgs, sortsByDefault: boolean): [Iterable<Key> | 
   refuse(rest)
   return [other, sort ?? sortsByDefault]
 }
+
+type IndexerOptions = Pick<FillOptions, 'method' | 'limit' | 'tolerance'> & { target?: Iterable<Key> }
 
 class IndexMethods {
   /** The name of a single level, or `null`. */
@@ -239,12 +242,14 @@ class IndexMethods {
   }
 
   /** The position of each of some labels, or -1. */
-  get_indexer(target: Iterable<Key>): Index {
-    const [frame, wanted] = [frameOf(this), toLevels(target)]
-    if (!hasUniqueIndex(indexed(this)))
-      throw new InvalidIndexError('Reindexing only valid with uniquely valued Index objects')
-    const link = { table: frame.rows.relation, on: keyPairs(exprsOf(wanted.columns), exprsOf(frame.columns)) }
-    return wrapIndex(wanted.rows, [{ label: null, expr: orElse(lookup(link, position(frame.rows)), literal(-1)) }])
+  get_indexer(...args: Args<IndexerOptions, ['target', 'method']>): Index {
+    const { target, method, limit, tolerance, ...rest } = named(args, ['target', 'method'])
+    refuse(rest)
+    const frame = indexed(this)
+    if (!hasUniqueIndex(frame)) throw new InvalidIndexError('Reindexing only valid with uniquely valued Index objects')
+    const positions = wrapSeries(seriesOver(frame, position(frame.rows)))
+    const found = positions.reindex(required(target, 'target'), { method, limit, tolerance, fill_value: -1 })
+    return wrapIndex(frameOf(found).rows, frameOf(found).columns)
   }
 
   /** True when another Index has the same labels in the same order. */

@@ -17,7 +17,7 @@ import {
   withColumns,
 } from '../../plan/frame.ts'
 import { toScalar, vectorOf } from '../../plan/infer.ts'
-import { isPlainObject, keyOf } from '../../plan/scalars.ts'
+import { isPlainObject, keyOf, NA } from '../../plan/scalars.ts'
 import type { Vector } from '../../plan/value.ts'
 import { inSourceOrder, numberingOf, sameRows } from '../../plan/window.ts'
 import { count, fetch, held } from '../../runtime/look.ts'
@@ -215,7 +215,7 @@ function fromColumns(
 
 /** A value as a whole column. Python's None makes an `object` column, and NaN a float one. */
 export function columnValue(frame: Frame, value: unknown): Field['expr'] {
-  if (value === null) return literal(null, objectOf(MIXED, 'None'))
+  if (value === null || value === NA) return literal(null, objectOf(MIXED, value === null ? 'None' : '<NA>'))
   const expr = valuesFor(frame, value)
   return expr.kind === 'literal' ? { ...expr, weak: false } : expr
 }

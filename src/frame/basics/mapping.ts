@@ -1,11 +1,20 @@
 // Values to other values, through a dict, a Series or a callback.
 
-import { categoryOf, commonDType, FLOAT64, isMasked, isNumeric, withMask, withMissing } from '../../plan/dtypes.ts'
+import {
+  categoryOf,
+  commonDType,
+  FLOAT64,
+  intOf,
+  isMasked,
+  isNumeric,
+  withMask,
+  withMissing,
+} from '../../plan/dtypes.ts'
 import { InvalidIndexError } from '../../plan/errors.ts'
 import { deferred, derive, literal, matched, retyped } from '../../plan/expr.ts'
 import { exprsOf, type Frame, mapColumns, seriesOver } from '../../plan/frame.ts'
 import { allowGaps, cast } from '../../plan/functions/cast.ts'
-import { choose, isMissing, isPresent } from '../../plan/functions/logic.ts'
+import { choose, isMissing, isPresent, orElse } from '../../plan/functions/logic.ts'
 import { boxedTuple } from '../../plan/functions/mixed.ts'
 import { positionIn, valueAt } from '../../plan/functions/tables.ts'
 import {
@@ -140,7 +149,13 @@ function mapValues(frame: Frame, expr: Expr, mapper: Mapper, skipMissing: boolea
         : new Map(valuePairs(mapper, dtype).map(([from, to]) => [keyOf(from), to]))
     const map = (category: Scalar) =>
       typeof mapper === 'function' ? mapper(toUser(category)) : table?.get(keyOf(category))
-    return allowGaps(mapCategories(expr, dtype, map), () => exists(rows.relation, isMissing(expr)))
+    const hasGaps = () => exists(rows.relation, isMissing(expr))
+    const mapsGaps = !skipMissing && (table ? table.has(keyOf(null)) : true) && hasGaps()
+    const ofGap = mapsGaps ? toScalar(map(null)) : null
+    if (ofGap === null) return allowGaps(mapCategories(expr, dtype, map), hasGaps)
+    const values = inferVector([...dtype.categories.map(map), ofGap])
+    const code = orElse(retyped(expr, intOf(32), true), literal(dtype.categories.length, intOf(32)))
+    return valueAt(code, scalarsOf(values), values.dtype)
   }
   if (typeof mapper === 'function') return mapWithCallback(rows, expr, mapper, skipMissing)
   const found = lookedUp(rows, expr, mapper, skipMissing)

@@ -15,7 +15,7 @@ import { exists, reduce } from '../../runtime/look.ts'
 import { probeOf, reindexedLike } from '../core/align.ts'
 import { type Args, axisNumber, isDict, isListLike, named, oneOf, refuse, required, unsupported } from '../core/args.ts'
 import { EVERY_KIND, exprOf, frameOf, install, isDataFrame, isHandle, isSeries, kindOf, like } from '../core/handle.ts'
-import { findColumns, keepColumns, labelList, subsetColumns, toLabels } from '../core/labels.ts'
+import { findColumns, givesKeyword, keepColumns, labelList, subsetColumns, toLabels } from '../core/labels.ts'
 import { byColumnLabel } from '../core/pairs.ts'
 import type { RowOf, WithSubset } from '../core/row-types.ts'
 import type { Axis, Cell, Dict, Inplace, Keys, Series, Tested, Value } from '../core/types.ts'
@@ -80,7 +80,8 @@ class Missing {
 
   /** Puts a value in place of missing ones. */
   fillna(...args: Args<FillOptions, ['value']>): this {
-    const { value, axis, limit, ...rest } = named(args, ['value'], true)
+    const isKeywords = givesKeyword(args[0], 'value', isDataFrame(this) ? frameOf(this) : undefined)
+    const { value, axis, limit, ...rest } = named(args, ['value'], !isKeywords)
     refuse(rest)
     const frame = frameOf(this)
     if (axisNumber(axis, kindOf(this)) === 1 && (limit !== undefined || isDict(value) || isSeries(value)))

@@ -40,7 +40,7 @@ import {
   wrapFrame,
   wrapSeries,
 } from '../core/handle.ts'
-import { commonHeader, findColumns, headerLevels, keepColumns, positionsByKey } from '../core/labels.ts'
+import { commonHeader, findColumns, givesKeyword, headerLevels, keepColumns, positionsByKey } from '../core/labels.ts'
 import { ABSENT, alignColumns, sameColumnLabels } from '../core/pairs.ts'
 import type { Axis, Cell, DataFrame, Dict, Relabelled, Series, Value } from '../core/types.ts'
 import { interleaved } from '../groupby/aggregate.ts'
@@ -128,7 +128,7 @@ class Overlay {
 
   /** Overwrites values in place with those of another frame that are present, matched by label. */
   update(...args: Args<{ other?: DataFrame | Series | Dict<unknown>; overwrite?: boolean }, ['other']>): void {
-    const { other, overwrite = true, ...rest } = named(args, ['other'], true)
+    const { other, overwrite = true, ...rest } = named(args, ['other'], !givesKeyword(args[0], 'other', frameOf(this)))
     refuse(rest)
     const frame = frameOf(this)
     const source = frameOf((isDataFrame(this) ? makeDataFrame : makeSeries)(required(other, 'other') as Cell))

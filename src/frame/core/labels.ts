@@ -60,8 +60,8 @@ export function positionsByKey(labels: readonly Label[]): Map<string, number[]> 
 }
 
 /** Tells `f({ keyword: x })` from a dict by column: it has the keyword, and the frame has no column of that name. */
-export function givesKeyword(first: unknown, keyword: string, frame: Frame): boolean {
-  return isPlainObject(first) && keyword in first && findColumns(frame, keyword).length === 0
+export function givesKeyword(first: unknown, keyword: string, frame?: Frame): boolean {
+  return isPlainObject(first) && keyword in first && !(frame && findColumns(frame, keyword).length > 0)
 }
 
 /** The columns that a `subset` keyword names, or all. `refusal` words pandas' error for absent ones. */

@@ -52,7 +52,7 @@ import { isMonotonic } from './rows.ts'
 
 type Method = 'ffill' | 'pad' | 'bfill' | 'backfill' | 'nearest' | null
 
-interface FillOptions {
+export interface FillOptions {
   /** Takes a label's value from the nearest one before, after, or either side. */
   method?: Method
   fill_value?: Value

@@ -12,7 +12,16 @@ import {
   withMissing,
 } from '../../plan/dtypes.ts'
 import { literal, retyped } from '../../plan/expr.ts'
-import { exprsOf, type Frame, frameOver, labelsOf, mapColumns, seriesOver } from '../../plan/frame.ts'
+import {
+  exprsOf,
+  type Frame,
+  frameOver,
+  labelsOf,
+  mapColumns,
+  seriesOver,
+  sliceFrame,
+  sortFrame,
+} from '../../plan/frame.ts'
 import {
   AGGREGATES,
   type AggregateName,
@@ -25,17 +34,17 @@ import {
 import { allowGaps, cast, truthy } from '../../plan/functions/cast.ts'
 import { failWhen } from '../../plan/functions/guard.ts'
 import { holds, isMissing, isPresent } from '../../plan/functions/logic.ts'
-import { boxedTuple } from '../../plan/functions/mixed.ts'
+import { boxedTuple, sortKeys } from '../../plan/functions/mixed.ts'
 import { valueAt } from '../../plan/functions/tables.ts'
 import { toUser } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
 import type { DType } from '../../plan/value.ts'
 import { position } from '../../plan/window.ts'
-import { exists, reduce } from '../../runtime/look.ts'
+import { exists, fetch, reduce } from '../../runtime/look.ts'
 import { aggregateInMemory } from '../../runtime/small.ts'
 import { type Args, axisNumber, named, refuse } from '../core/args.ts'
 import { EVERY_KIND, frameOf, install, isDataFrame, kindOf, NDFRAME, wrapSeries } from '../core/handle.ts'
-import { headerLevels, keepColumns } from '../core/labels.ts'
+import { headerLevels, keepColumns, labelsFrom } from '../core/labels.ts'
 import { stackRows } from '../core/rows.ts'
 import type { Axis, Cell, Reduced } from '../core/types.ts'
 import { type Keywords, labelExpr, numericColumns } from '../groupby/aggregate.ts'
@@ -99,6 +108,13 @@ function reduced(handle: unknown, name: AggregateName, args: unknown[], allowed:
     const { columns } = frameOf(handle)
     if (numeric_only && !isNumeric(columns[0].expr.dtype))
       throw new TypeError(`Series.${name} does not allow numeric_only=True with non-numeric dtypes.`)
+    if (columns.length > 1 && (name === 'min' || name === 'max')) {
+      const sorted = sortFrame(
+        frameOf(handle),
+        columns.flatMap(({ expr }) => sortKeys(expr, name === 'max')),
+      )
+      return toUser(labelsFrom(fetch(sliceFrame(sorted, 0, 1).rows, exprsOf(columns)).vectors)[0] ?? null)
+    }
     const values = columns.length > 1 ? seriesOver(frameOf(handle), boxedTuple(exprsOf(columns))) : frameOf(handle)
     return reduceSeries(values, name, keywords)
   }

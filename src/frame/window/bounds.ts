@@ -17,9 +17,13 @@ import type { Host } from './host.ts'
 const includesStart = (closed: Closed) => closed === 'left' || closed === 'both'
 const includesEnd = (closed: Closed) => closed === 'right' || closed === 'both'
 
+// The engine refuses a frame that ends before it starts, so an empty one lies where there are no rows.
+const BEFORE_ALL = 2 - 2 ** 31
+
 export function byCount({ spec }: Host, size: number, center: boolean, closed: Closed): WindowSpec {
   const last = center ? Math.floor((size - 1) / 2) : 0
-  return { ...spec, frame: [last - size + (includesStart(closed) ? 0 : 1), includesEnd(closed) ? last : last - 1] }
+  const [start, end] = [last - size + (includesStart(closed) ? 0 : 1), includesEnd(closed) ? last : last - 1]
+  return { ...spec, frame: start > end ? [BEFORE_ALL, BEFORE_ALL] : [start, end] }
 }
 
 export function byTime(

@@ -102,6 +102,10 @@ export const np = Object.freeze({
   inf: Number.POSITIVE_INFINITY,
   pi: Math.PI,
   e: Math.E,
+  /** Families of dtypes, for `select_dtypes` and `describe`. */
+  number: 'number',
+  integer: 'integer',
+  floating: 'floating',
   ...ELEMENTWISE,
   ...REDUCTIONS,
   /** `x` where a condition holds, and `y` elsewhere. Operands line up by position. */
