@@ -218,6 +218,10 @@ export const DELIBERATE = {
       return actual.error !== 'EngineError' && levels.some(isMixed)
     },
   },
+  'line breaks in labels of no rows': {
+    page: 'escapes line breaks in its labels',
+    applies: (difference) => difference.includes('Empty DataFrame') && printsAlike(difference, /\\n|\n/g),
+  },
   'narrow labels in a range': {
     page: '`set_index` keeps a narrow integer dtype',
     applies: (difference, { step }) =>

@@ -26,7 +26,7 @@ import { withIndex } from '../basics/attributes.ts'
 import { refuseSlip } from '../basics/columns.ts'
 import { concatRows } from '../combine/concat.ts'
 import { hasUniqueIndex, indexesEqual, keyPairs, lacks, orderIn, sharedKey } from '../core/align.ts'
-import { type Args, isListLike, named, refuse, required, unsupported, wholeNumber } from '../core/args.ts'
+import { type Args, alsoByName, isListLike, named, refuse, required, unsupported, wholeNumber } from '../core/args.ts'
 import {
   frameOf,
   install,
@@ -332,5 +332,15 @@ declare module '../core/types.ts' {
   interface IndexApi extends IndexMethods {}
 }
 
+alsoByName(IndexMethods, {
+  rename: ['name'],
+  get_level_values: ['level'],
+  take: ['indices'],
+  get_loc: ['key'],
+  equals: ['other'],
+  append: ['other'],
+  insert: ['loc', 'item'],
+  delete: ['loc'],
+})
 install(['Index'], IndexMethods)
 install(['Index'], IndexBrackets)

@@ -10,7 +10,7 @@ import { isSubsetOf } from '../../plan/relation.ts'
 import { isTuple, labelText } from '../../plan/scalars.ts'
 import { countIfKnown, exists } from '../../runtime/look.ts'
 import { reindexedLike } from '../core/align.ts'
-import { type Args, isDict, isListLike, named, refuse, required, wholeNumber } from '../core/args.ts'
+import { type Args, alsoByName, isDict, isListLike, named, refuse, required, wholeNumber } from '../core/args.ts'
 import { frameOf, install, isDataFrame, isHandle, like, repoint, wrapFrame, wrapSeries } from '../core/handle.ts'
 import { resolved, toColumn } from '../core/inputs.ts'
 import {
@@ -252,5 +252,6 @@ declare module '../core/types.ts' {
   interface DataFrameApi extends ColumnMethods {}
 }
 
+alsoByName(ColumnMethods, { pop: ['item'] })
 install(['DataFrame'], ColumnMethods)
 install(['DataFrame'], Brackets)

@@ -139,8 +139,31 @@ function seriesFrame(data: unknown, base: Frame | undefined, dtype: DTypeLike | 
   return filledFrame([{ label: null, vector: vectorOf(Array(length).fill(one.get(0)), one.dtype) }], base)
 }
 
+/** A lone object is data, unless it has only keywords and its `data` is too large to be one entry of that. */
+function namesData(
+  first: unknown,
+  others: readonly string[],
+  isWhole: (data: unknown, all: object) => boolean,
+): boolean {
+  if (!isPlainObject(first) || !isWhole(first.data, first)) return false
+  return Object.keys(first).every((key) => key === 'data' || others.includes(key))
+}
+
+/** Columns by name, or rows that `columns` names. */
+function isTable(data: unknown, keywords: object): boolean {
+  if (isDict(data)) return entriesOf(data).some(([, column]) => isListLike(column))
+  return isDataFrame(data) || ('columns' in keywords && Array.isArray(data) && data.some(isListLike))
+}
+
 function makeSeries(...args: Args<SeriesOptions, ['data', 'index', 'dtype', 'name']>): api.Series {
-  const { data, index, dtype, name, copy: _, ...rest } = named(args, ['data', 'index', 'dtype', 'name'], true)
+  const {
+    data,
+    index,
+    dtype,
+    name,
+    copy: _,
+    ...rest
+  } = named(args, ['data', 'index', 'dtype', 'name'], !namesData(args[0], ['index', 'dtype', 'name'], isListLike))
   refuse(rest)
   const frame = inDType(seriesFrame(data, index ? frameWithIndex(index) : undefined, dtype), dtype)
   return wrapSeries(name === undefined ? frame : withColumns(frame, [{ ...frame.columns[0], label: toScalar(name) }]))
@@ -331,7 +354,14 @@ function dataFrame(
 }
 
 function makeDataFrame(...args: Args<DataFrameOptions, ['data', 'index', 'columns', 'dtype']>): api.DataFrame {
-  const { data, index, columns, dtype, copy: _, ...rest } = named(args, ['data', 'index', 'columns', 'dtype'], true)
+  const {
+    data,
+    index,
+    columns,
+    dtype,
+    copy: _,
+    ...rest
+  } = named(args, ['data', 'index', 'columns', 'dtype'], !namesData(args[0], ['index', 'columns', 'dtype'], isTable))
   refuse(rest)
   const axis = columns ? toHeader(columns) : undefined
   const frame = inDType(dataFrame(data, index ? frameWithIndex(index) : undefined, axis?.labels, dtype), dtype)

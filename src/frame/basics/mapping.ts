@@ -186,7 +186,14 @@ class Mapping {
       func,
       na_action = null,
       ...rest
-    } = named(args, ['func', 'na_action'], !(isPlainObject(args[0]) && typeof args[0].func === 'function'))
+    } = named(
+      args,
+      ['func', 'na_action'],
+      !(
+        isPlainObject(args[0]) &&
+        (typeof args[0].func === 'function' || isDict(args[0].func) || isSeries(args[0].func))
+      ),
+    )
     refuse(rest)
     oneOf(na_action, ['ignore', null], `na_action must either be 'ignore' or None, ${na_action} was passed`)
     const mapper = required(func, 'func')

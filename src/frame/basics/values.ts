@@ -15,7 +15,7 @@ import { typeName } from '../../plan/scalars.ts'
 import type { Scalar } from '../../plan/value.ts'
 import { reduce } from '../../runtime/look.ts'
 import { isAmong, probeOf, reindexedLike } from '../core/align.ts'
-import { type Args, axisNumber, isDict, isListLike, named, oneOf, refuse, required } from '../core/args.ts'
+import { type Args, alsoByName, axisNumber, isDict, isListLike, named, oneOf, refuse, required } from '../core/args.ts'
 import { EVERY_KIND, frameOf, install, isDataFrame, isHandle, isSeries, kindOf, like, NDFRAME } from '../core/handle.ts'
 import {
   convertTo,
@@ -271,6 +271,7 @@ declare module '../core/types.ts' {
   interface SeriesApi extends SeriesValues {}
 }
 
+alsoByName(SeriesValues, { case_when: ['caselist'] })
 install(EVERY_KIND, Values, { inplace: ['where'] })
 install(NDFRAME, Bounds, { inplace: ['mask', 'clip'] })
 install(['Series'], SeriesValues)

@@ -11,7 +11,7 @@ import type { Expr } from '../../plan/nodes.ts'
 import { keyOf, labelRepr } from '../../plan/scalars.ts'
 import type { DTypeOf, Scalar, Vector } from '../../plan/value.ts'
 import { relabeller } from '../axes/rename.ts'
-import { type Args, isDict, named, refuse, required } from '../core/args.ts'
+import { type Args, alsoByName, isDict, named, refuse, required } from '../core/args.ts'
 import { exprOf, frameOf, install, isIndex, like, wrapIndex, wrapSeries } from '../core/handle.ts'
 import {
   CategoricalDtype as Categories,
@@ -208,6 +208,11 @@ declare module '../core/types.ts' {
   interface IndexApi extends CategoricalMethods<Index> {}
 }
 
+alsoByName(CategoricalMethods, {
+  rename_categories: ['new_categories'],
+  add_categories: ['new_categories'],
+  remove_categories: ['removals'],
+})
 CAT.install(CategoricalMethods)
 install(['Index'], CategoricalMethods)
 install(['Series'], CatAccessor)

@@ -26,7 +26,7 @@ import { indexOf } from '../axes/labels.ts'
 import { columnValue, DataFrame as makeDataFrame, Series as makeSeries } from '../basics/construct.ts'
 import { cellAt } from '../basics/convert.ts'
 import { aligned, byPosition, indexesEqual, probeOf, reindexedLike, united } from '../core/align.ts'
-import { type Args, axisNumber, named, refuse, required } from '../core/args.ts'
+import { type Args, alsoByName, axisNumber, named, refuse, required } from '../core/args.ts'
 import { computeInJavaScript } from '../core/callbacks.ts'
 import {
   frameOf,
@@ -236,4 +236,5 @@ declare module '../core/types.ts' {
   interface NDFrameApi extends Overlay {}
 }
 
+alsoByName(Overlay, { combine_first: ['other'], equals: ['other'] })
 install(NDFRAME, Overlay)

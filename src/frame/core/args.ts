@@ -41,6 +41,25 @@ export function named<A extends unknown[]>(
   return options as OptionsOf<A>
 }
 
+/** Lets methods with plain parameters take them by name too, in a trailing object that has no other keys. */
+export function alsoByName<Topic extends object>(
+  topic: { prototype: Topic },
+  parameters: { readonly [Method in keyof Topic]?: readonly string[] },
+): void {
+  const methods = topic.prototype as Record<string, (...args: unknown[]) => unknown>
+  for (const [key, names] of Object.entries(parameters) as [string, readonly string[]][]) {
+    const method = methods[key]
+    methods[key] = function (this: unknown, ...args: unknown[]) {
+      const last = args.at(-1)
+      const given = isPlainObject(last) ? Object.keys(last) : []
+      const isNamed = given.length > 0 && given.every((name) => names.includes(name))
+      const values = isNamed ? named(args as Args<Record<string, unknown>>, names) : undefined
+      return method.apply(this, values ? names.map((name) => values[name]) : args)
+    }
+    Object.defineProperty(methods[key], 'length', { value: method.length })
+  }
+}
+
 /** For a method that takes any number of arguments, or hands them on to a callback. */
 export function takesAnyArguments(): void {
   currentCall.isBound = true

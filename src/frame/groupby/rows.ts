@@ -14,7 +14,7 @@ import { isTuple } from '../../plan/scalars.ts'
 import { position, rowNumber } from '../../plan/window.ts'
 import { exists } from '../../runtime/look.ts'
 import { userValues } from '../basics/convert.ts'
-import { type Args, named, refuse, takesAnyArguments, wholeNumber } from '../core/args.ts'
+import { type Args, alsoByName, named, refuse, takesAnyArguments, wholeNumber } from '../core/args.ts'
 import { frameOf, wrapIndex, wrapSeries } from '../core/handle.ts'
 import { missingKey } from '../core/labels.ts'
 import type { Cell, Index, Key, Series } from '../core/types.ts'
@@ -159,4 +159,5 @@ declare module './handle.ts' {
   interface GroupByApi<Result> extends GroupRows<Result> {}
 }
 
+alsoByName(GroupRows, { nth: ['n'], get_group: ['name'] })
 installOnGroupBy(GroupRows)

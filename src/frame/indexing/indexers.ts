@@ -8,7 +8,7 @@ import type { Expr } from '../../plan/nodes.ts'
 import { isInteger } from '../../plan/scalars.ts'
 import { exists } from '../../runtime/look.ts'
 import { refuseSlip } from '../basics/columns.ts'
-import { type Args, named, refuse, required } from '../core/args.ts'
+import { type Args, alsoByName, named, refuse, required } from '../core/args.ts'
 import { frameOf, install, isDataFrame, NDFRAME, repoint, stateOf } from '../core/handle.ts'
 import { resolved } from '../core/inputs.ts'
 import { fromPropertyKey, missingKey } from '../core/labels.ts'
@@ -191,6 +191,7 @@ declare module '../core/types.ts' {
   interface SeriesApi extends SeriesItems {}
 }
 
+alsoByName(SeriesItems, { pop: ['item'] })
 install(NDFRAME, Indexers)
 install(['Series'], SeriesItems)
 install(['Series'], SeriesBrackets)

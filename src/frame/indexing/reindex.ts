@@ -40,7 +40,17 @@ import {
   reindexedLike,
   surelyIncreasing,
 } from '../core/align.ts'
-import { type Args, axisNumber, isListLike, named, oneOf, refuse, required, unsupported } from '../core/args.ts'
+import {
+  type Args,
+  alsoByName,
+  axisNumber,
+  isListLike,
+  named,
+  oneOf,
+  refuse,
+  required,
+  unsupported,
+} from '../core/args.ts'
 import { frameOf, install, isDataFrame, isHandle, isSeries, kindOf, like, NDFRAME, wrapSeries } from '../core/handle.ts'
 import { toHeader, toScalars } from '../core/inputs.ts'
 import { findColumns, headerLevels, levelNumber } from '../core/labels.ts'
@@ -362,4 +372,5 @@ declare module '../core/types.ts' {
   interface NDFrameApi extends Reindexing {}
 }
 
+alsoByName(Reindexing, { reindex_like: ['other'] })
 install(NDFRAME, Reindexing)

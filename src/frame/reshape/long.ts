@@ -18,7 +18,7 @@ import { hasTag, payload } from '../../plan/functions/mixed.ts'
 import { scalarsOf, toScalar } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
 import { exists } from '../../runtime/look.ts'
-import { type Args, isListLike, named, refuse, required, wholeNumber } from '../core/args.ts'
+import { type Args, alsoByName, isListLike, named, refuse, required, wholeNumber } from '../core/args.ts'
 import { frameOf, install, isDataFrame, like, NDFRAME, wrapFrame } from '../core/handle.ts'
 import { positional, toColumn } from '../core/inputs.ts'
 import {
@@ -110,8 +110,11 @@ function itemsOf(expr: Expr): Expr {
 
 class Exploding {
   /** Gives each item of a list a row of its own. A DataFrame takes the column, or several with lists of equal length. */
-  explode(...args: Args<{ column?: Keys; ignore_index?: boolean }, ['column']>): Mapped<this> {
-    const { column, ignore_index, ...rest } = named(args, ['column'])
+  explode(...args: Args<{ column?: Keys; ignore_index?: boolean }, ['column', 'ignore_index']>): Mapped<this> {
+    const { column, ignore_index, ...rest } = named(
+      args,
+      isDataFrame(this) ? ['column', 'ignore_index'] : ['ignore_index'],
+    )
     refuse(isDataFrame(this) ? rest : { ...rest, column })
     const frame = frameOf(this)
     const repeated = [...positionsByKey(labelsOf(frame.columns)).values()].filter((positions) => positions.length > 1)
@@ -170,6 +173,7 @@ declare module '../core/types.ts' {
   interface IndexApi extends Repeating {}
 }
 
+alsoByName(Repeating, { repeat: ['repeats'] })
 install(NDFRAME, Exploding)
 install(['DataFrame'], Melting)
 install(['Series', 'Index'], Repeating)

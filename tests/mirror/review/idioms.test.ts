@@ -81,6 +81,30 @@ twins(
 
 twins({ df }, `df.groupby('j')['k'].apply(lambda g: g.value_counts())`, { fallbacks: 1 })
 
+twins(
+  { df, o },
+  `df['i'].map(func={3: 1})
+  df[['i', 'f']].combine_first(other=o)
+  df.equals(other=df)
+  df.reindex_like(other=o)
+  df.pop(item='i')
+  df['f'].pop(item=0)
+  df['f'].repeat(repeats=2)
+  df['f'].case_when(caselist=[(df['b'], 0)])
+  df.set_index(['j', 'i']).index.get_level_values(level=1)
+  df.columns.rename(name='z').insert(0, item='a').delete(loc=1).append(other=o.columns)
+  df.columns.get_loc(key='i')
+  df.groupby('j').get_group(name='x')
+  df.groupby('j').nth(n=0)
+  df['c'].cat.rename_categories(new_categories=['a', 'b', 'c'])
+  df['c'].cat.add_categories(new_categories=['z']).cat.remove_categories(removals=['lo'])
+  df.explode('k', True)
+  pd.Series(data=[1, 2], index=['a', 'b'], name='n')
+  pd.DataFrame(data=[[1, 2]], columns=['a', 'b'])
+  pd.DataFrame(data={'a': [1, 2]}, index=['p', 'q'])
+  pd.DataFrame({'data': [1, 2], 'index': [3, 4]})`,
+)
+
 test('a list in brackets names the way to set several columns', () => {
   const table = pd.DataFrame({ a: [1], b: [2] })
   expect(() => {
