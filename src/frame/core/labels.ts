@@ -3,10 +3,21 @@
 import { commonDType, INT64, isObject, MIXED } from '../../plan/dtypes.ts'
 import { IndexError, KeyError, ValueError } from '../../plan/errors.ts'
 import { type Field, type Filled, type Frame, type Header, type Label, type Level, labelsOf } from '../../plan/frame.ts'
-import { fits, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
-import { isInteger, isPlainObject, isTuple, keyOf, labelRepr, labelText, repr, sameScalar } from '../../plan/scalars.ts'
+import { asLabelOf, fits, scalarsOf, toScalar, vectorOf } from '../../plan/infer.ts'
+import {
+  compareScalars,
+  isInteger,
+  isPlainObject,
+  isTuple,
+  keyOf,
+  labelRepr,
+  labelText,
+  repr,
+  sameScalar,
+} from '../../plan/scalars.ts'
 import { codeOf } from '../../plan/storage.ts'
-import type { DType, Scalar, Vector } from '../../plan/value.ts'
+import { partialRange } from '../../plan/time/partial.ts'
+import { type DType, type Scalar, TypedScalar, type Vector } from '../../plan/value.ts'
 import { entriesOf, isListLike } from './args.ts'
 import type { Dict } from './types.ts'
 
@@ -37,7 +48,23 @@ const WIDE = 64
 const scanned = new WeakSet<readonly Field[]>()
 
 /** The positions of the columns that a label picks. */
-export function findColumns({ columns, header }: Frame, key: Label): number[] {
+export function findColumns(frame: Frame, key: Label): number[] {
+  const span = timeSpanOf(frame, key)
+  const exact = findExactly(frame, key)
+  if (!span || exact.length > 0) return exact
+  const isWithin = (label: Label) => compareScalars(span[0], label) <= 0 && compareScalars(label, span[1]) < 0
+  return frame.columns.flatMap(({ label }, i) => (label instanceof TypedScalar && isWithin(label) ? [i] : []))
+}
+
+/** The times that text such as '2024-03' stands for, among columns that are labelled by times or periods. */
+export function timeSpanOf({ columns }: Frame, key: Label): [Scalar, Scalar, string] | undefined {
+  const label = columns.at(-1)?.label
+  const isTime =
+    typeof key === 'string' && /^\d/.test(key) && label instanceof TypedScalar && asLabelOf(key, label.dtype) !== key
+  return isTime ? partialRange(key, label.dtype) : undefined
+}
+
+function findExactly({ columns, header }: Frame, key: Label): number[] {
   const levels = header.names.length
   if (levels > 1 || columns.length < WIDE || !scanned.has(columns)) {
     if (columns.length >= WIDE) scanned.add(columns)

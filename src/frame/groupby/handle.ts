@@ -3,6 +3,7 @@
 import { type Field, type Frame, labelsOf, withDefaultIndex } from '../../plan/frame.ts'
 import { toScalar } from '../../plan/infer.ts'
 import { isPlainObject, labelRepr, labelText } from '../../plan/scalars.ts'
+import { sameRows } from '../../plan/window.ts'
 import { resetIndex, seriesAsFrame } from '../axes/levels.ts'
 import { isLabelList, refuseSlip } from '../basics/columns.ts'
 import { type Args, named, refuse } from '../core/args.ts'
@@ -21,7 +22,7 @@ import { Surface } from '../core/surface.ts'
 import { GET_ITEM, HAS_ITEM, ITEM_TRAPS } from '../core/traps.ts'
 import type { Cell, DataFrame, Dict, Index, Key, Series } from '../core/types.ts'
 import { Groups } from './groups.ts'
-import { groupKeys, type KeySpec } from './keys.ts'
+import { type GroupKey, groupKeys, type KeySpec } from './keys.ts'
 
 export interface GroupByState {
   readonly groups: Groups
@@ -55,7 +56,14 @@ type GroupedColumns<Row> = { readonly [Name in keyof Row]: SeriesGroupBy }
 export const FRAME_GROUPBY = new Surface<GroupByState>('DataFrameGroupBy', ITEM_TRAPS)
 export const SERIES_GROUPBY = new Surface<GroupByState>('SeriesGroupBy')
 
-export const groupByOf = (handle: unknown): GroupByState => SERIES_GROUPBY.find(handle) ?? FRAME_GROUPBY.stateOf(handle)
+// As in pandas, a DataFrame's groupby sees columns that are assigned after it was made.
+const followers = new WeakMap<GroupByState, () => GroupByState>()
+
+export function groupByOf(handle: unknown): GroupByState {
+  const state = SERIES_GROUPBY.find(handle) ?? FRAME_GROUPBY.stateOf(handle)
+  return followers.get(state)?.() ?? state
+}
+
 export const wrapGroupBy = <Handle>(state: GroupByState): Handle =>
   (state.isSeries ? SERIES_GROUPBY : FRAME_GROUPBY).create(state)
 
@@ -129,6 +137,15 @@ export interface GroupByOptions {
 type GroupByOf<Self, Keys = AnyRow> = Self extends { ndim: 2 } ? DataFrameGroupBy<RowOf<Self>, Keys> : SeriesGroupBy
 type KeyColumns<Row, By, AsIndex> = AsIndex extends false ? Picked<Row, By> : { [LEVELS]: Picked<Row, By> }
 
+/** The keys of some groups over a later state of their frame, if that has the same rows. */
+function keysKeptIn(frame: Frame, { source, keys }: Groups): GroupKey[] | undefined {
+  if (!sameRows(frame.rows, source.rows)) return undefined
+  return keys.map((key) => ({
+    ...key,
+    column: key.column === undefined ? undefined : findColumns(frame, key.label)[0],
+  }))
+}
+
 class Grouping {
   /** Splits the rows by the values of columns, levels, Series or a function of the labels. */
   groupby<By extends NameIn<Fields<RowOf<this>>>>(by: By): GroupByOf<this, KeyColumns<Fields<RowOf<this>>, By, true>>
@@ -152,9 +169,19 @@ class Grouping {
     refuse(rest)
     const frame = frameOf(this)
     if (!as_index && !isDataFrame(this)) throw new TypeError('as_index=False only valid with DataFrame')
-    const groups = new Groups(frame, groupKeys(frame, isDataFrame(this), by, level), { sort, dropna, observed })
-    const tupleKeys = groups.keys.length > 1 || (Array.isArray(by) && by.length === 1)
-    return wrapGroupBy({ ...groupByState(groups, !isDataFrame(this), as_index, group_keys), tupleKeys })
+    const stateOver = (source: Frame, keys = groupKeys(source, isDataFrame(this), by, level)): GroupByState => ({
+      ...groupByState(new Groups(source, keys, { sort, dropna, observed }), !isDataFrame(this), as_index, group_keys),
+      tupleKeys: keys.length > 1 || (Array.isArray(by) && by.length === 1),
+    })
+    const first = stateOver(frame)
+    let latest = first
+    if (isDataFrame(this))
+      followers.set(first, () => {
+        const now = frameOf(this)
+        if (now !== latest.groups.source) latest = stateOver(now, keysKeptIn(now, latest.groups))
+        return latest
+      })
+    return wrapGroupBy(first)
   }
 }
 

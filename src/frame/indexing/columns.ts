@@ -7,7 +7,7 @@ import { isLabelList } from '../basics/columns.ts'
 import { isListLike } from '../core/args.ts'
 import { isSeries } from '../core/handle.ts'
 import { toScalars } from '../core/inputs.ts'
-import { columnPositions, findColumns, missingKey, picks } from '../core/labels.ts'
+import { columnPositions, findColumns, missingKey, picks, timeSpanOf } from '../core/labels.ts'
 import { byColumnLabel } from '../core/pairs.ts'
 import { Slice, sliceList } from '../core/rows.ts'
 import { checkedPositions, isMaskLike, sliceBound } from './rows.ts'
@@ -33,7 +33,8 @@ function sliced(frame: Frame, { start, stop, step }: Slice): number[] {
     const found = findColumns(frame, bound)
     if (found.length > 0) return isLast ? (found.at(-1) as number) + 1 : found[0]
     if (!isSorted) throw missingKey(bound)
-    return labels.filter((label) => compareScalars(label, bound) < 0).length
+    const limit = timeSpanOf(frame, bound)?.[Number(isLast)] ?? bound
+    return labels.filter((label) => compareScalars(label, limit) < 0).length
   }
   const [first, last] = ((step ?? 1) < 0 ? [stop, start] : [start, stop]).map(toScalar)
   const span = positionsOf(frame).slice(

@@ -74,6 +74,16 @@ twins(
   pd.Index([1, 5, 9]).get_indexer([0, 4, 9], method='nearest')
   pd.Index([1, 5, 9]).get_indexer([0, 4, 9], 'ffill')
   df.assign(n=pd.cut(df['i'], [-10, 0, 2, 100], right=False))[['i', 'n', 'b']].drop_duplicates().value_counts(['n', 'b'])
+  g = df.groupby('j'); df['z'] = g['i'].cumsum(); df['w'] = g['z'].shift(); df
+  g = df.groupby('j'); df['i'] = 0; df.insert(0, 'z', 1); g.sum(numeric_only=True)
+  g = df.groupby('j'); df['j'] = 'q'; g['i'].sum()
+  g = df.groupby('j')['i']; df['i'] = 0; g.sum()
+  df.groupby(['j', 't']).size().unstack().loc[:, '2024-01']
+  df.groupby(['j', 't']).size().unstack().loc[:, '2023':'2024-02-15']
+  df.groupby(['j', df['t'].dt.normalize()]).size().unstack()['2024-01-02']
+  df.groupby(['j', df['t'].dt.to_period('M')]).size().unstack()['2024-02']
+  df.groupby(['j', df['t'].dt.to_period('M')]).size().unstack().assign(total=1)
+  d = df.groupby(['j', 't']).size().unstack(); d['7 or more'] = 1; d.columns.tolist()
   pd.DataFrame([df['f'], df['f']])
   pd.Series([2, None, 1], dtype='category')
   pd.DataFrame(None, columns=['a', 'b']).assign(a=[1, 2])`,
