@@ -66,10 +66,14 @@ export function windowed(spec: WindowSpec, fn: Template, dtype: DType, nullable:
   }
 }
 
+/** The engine rewrites `sum(x + 1)` as `sum(x) + count(x)`, and forgets the window. */
+const opaque = (addend: Expr): Hole =>
+  addend.kind === 'call' && !/^\w+\(/.test(addend.parts[0]) ? fragment`identity(${addend})` : addend
+
 /** Turns an expression of aggregates into one that is computed over a window. */
 export function over(spec: WindowSpec, aggregates: Expr): Expr {
   return mapAggregates(aggregates, ({ name, args, dtype, nullable }) =>
-    windowed(spec, fragment`${keyword(name)}(${args})`, dtype, nullable),
+    windowed(spec, fragment`${keyword(name)}(${name === 'sum' ? args.map(opaque) : args})`, dtype, nullable),
   )
 }
 

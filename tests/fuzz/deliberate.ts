@@ -26,7 +26,7 @@ export const DELIBERATE = {
   'dtype of no rows': {
     page: 'A result with no rows has the dtypes and levels that it would have with rows',
     applies: (difference, { expected, afterNoRows }) =>
-      (isOfType(difference) || /\.index\[0\]\.name:/.test(difference)) && (afterNoRows || hasNoRows(expected)),
+      (isOfType(difference) || /\.index(\[0\]\.name)?:/.test(difference)) && (afterNoRows || hasNoRows(expected)),
   },
   'errors on no rows': {
     page: 'pandas often picks others, or raises',
@@ -314,7 +314,7 @@ export const DELIBERATE = {
       /^d\d+ = \w+\[[^[]/.test(step) &&
       !/\]\.to_frame/.test(step) &&
       [REPEATED, REPEATED_TUPLES].includes(actual.message) &&
-      !expected.error,
+      (!expected.error || expected.message.startsWith('Boolean index has wrong length')),
   },
   'transform with no groups': {
     page: '`transform` keeps the rows even when every key is missing',

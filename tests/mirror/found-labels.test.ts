@@ -35,6 +35,9 @@ twins(
   df.groupby('a').pipe(lambda g, n: g.head(n), 1)
   df.set_index('f')[['t']].join(df[['v']], how='outer')
   df.set_index('f')[['t']].join(df.rename_axis('n')[['v']], how='inner')
+  (df['v'] + 1).cumsum()
+  (df['v'] - 1).groupby(df['t']).cumsum()
+  (1 - df[['v']]).astype('Int64').cumsum()
   pd.Series([90, None], dtype='timedelta64[ms]')
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series(['x', None], dtype='category')})
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series([1.5, 2, 3])})`,

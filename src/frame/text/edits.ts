@@ -12,7 +12,9 @@ import { wrapText } from '../../plan/text/wrap.ts'
 import { type Args, isListLike, named, oneOf, refuse, required, wholeNumber } from '../core/args.ts'
 import { javaScriptStep } from '../core/callbacks.ts'
 import { positional, toColumn } from '../core/inputs.ts'
+import { Slice } from '../core/rows.ts'
 import { GET_ITEM, HAS_ITEM } from '../core/traps.ts'
+import type { Cell } from '../core/types.ts'
 import { STRING_METHODS, stringsOf, textArgument } from './accessor.ts'
 import { eachText } from './regex.ts'
 
@@ -215,6 +217,7 @@ class Edits<Values> {
 abstract class Brackets {
   [GET_ITEM](key: unknown): unknown {
     if (typeof key === 'string' && /^-?\d+$/.test(key)) return element(this, Number(key))
+    if (key instanceof Slice) return (this as Cell).slice(key.start, key.stop, key.step)
     throw new AttributeError(`'StringMethods' object has no attribute '${String(key)}'`)
   }
 

@@ -84,6 +84,7 @@ twins(
   df.groupby(['j', df['t'].dt.to_period('M')]).size().unstack()['2024-02']
   df.groupby(['j', df['t'].dt.to_period('M')]).size().unstack().assign(total=1)
   d = df.groupby(['j', 't']).size().unstack(); d['7 or more'] = 1; d.columns.tolist()
+  df['k'].str[::-1]
   pd.DataFrame([df['f'], df['f']])
   pd.Series([2, None, 1], dtype='category')
   pd.DataFrame(None, columns=['a', 'b']).assign(a=[1, 2])`,
