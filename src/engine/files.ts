@@ -20,6 +20,16 @@ import { scratchPath } from './scratch.ts'
 const MAX_OPEN = 128
 const CHUNK_BYTES = 2 ** 20
 
+export function readAt(path: string, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(length)
+  const descriptor = openSync(path, 'r')
+  try {
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, position))
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
 /** A file whose content stays the same for as long as this object lives. */
 export abstract class StableFile {
   /** The name to give the engine. It has no glob characters, and is never reused, so the engine's caches cannot go stale. */
@@ -35,14 +45,10 @@ export abstract class StableFile {
 
   /** Up to `length` bytes from `position`, in a buffer of their own. */
   read(position: number, length: number): Buffer {
-    const bytes = Buffer.allocUnsafeSlow(Math.max(Math.min(length, this.size - position), 0))
     const release = this.acquire()
-    let descriptor: number | undefined
     try {
-      descriptor = openSync(this.link, 'r')
-      return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, position))
+      return readAt(this.link, position, Math.max(Math.min(length, this.size - position), 0))
     } finally {
-      if (descriptor !== undefined) closeSync(descriptor)
       release()
     }
   }

@@ -1,14 +1,15 @@
 // Zip files, the members of archives, and the check that the engine's zstd reader lacks.
 import { appendFileSync, statSync } from 'node:fs'
+import { promisify } from 'node:util'
 import zlib from 'node:zlib'
 import type { StableFile } from '../engine/files.ts'
 import { load } from '../packages.ts'
 import { ValueError } from '../plan/errors.ts'
 import { repr } from '../plan/scalars.ts'
-import type { Task } from '../runtime/task.ts'
+import { errand, type Task } from '../plan/task.ts'
 import { decoding } from './errors.ts'
 import { scratchFile } from './input.ts'
-import { appending, chunksOf, eachOf } from './steps.ts'
+import { appending, chunksOf } from './steps.ts'
 import { type Copy, untarred } from './tar.ts'
 
 const ZSTD_MAGIC = 0xfd2fb528
@@ -109,8 +110,11 @@ export function onlyMember(file: StableFile, kind: Archive): StableFile {
   return Object.assign(member, { path: file.path })
 }
 
+const DEFLATE = 8
+const PIECE_BYTES = 2 ** 20
+
 export function zipInto(file: string, part: string, name: string, level?: number): Task<void> {
-  const { Zip, ZipDeflate } = load('fflate') as typeof import('fflate')
+  const { Zip, ZipPassThrough } = load('fflate') as typeof import('fflate')
   if (statSync(part).size >= 2 ** 32) throw new ValueError('A zip file can take up to 4 GB. Use gzip or zstd.')
   return appending(file, function* (write) {
     let failure: unknown
@@ -122,9 +126,25 @@ export function zipInto(file: string, part: string, name: string, level?: number
         failure ??= thrown
       }
     })
-    const entry = new ZipDeflate(name, { level: (level ?? 6) as 6 })
+    // Node packs faster than the library, and off the event loop. Pieces that end with a flush join into one stream.
+    let packed: Uint8Array
+    class Entry extends ZipPassThrough {
+      override compression = DEFLATE
+      protected override process(_: Uint8Array, isLast: boolean): void {
+        super.process(packed as Uint8Array<ArrayBuffer>, isLast)
+      }
+    }
+    const entry = new Entry(name)
     archive.add(entry)
-    yield* eachOf(chunksOf(part, 2 ** 17), (chunk) => entry.push(chunk))
+    const options = { level, finishFlush: zlib.constants.Z_SYNC_FLUSH }
+    for (const chunk of chunksOf(part, PIECE_BYTES)) {
+      packed = yield* errand({
+        now: () => zlib.deflateRawSync(chunk, options),
+        later: () => promisify(zlib.deflateRaw)(chunk, options),
+      })
+      entry.push(chunk)
+    }
+    packed = zlib.deflateRawSync('')
     entry.push(new Uint8Array(), true)
     archive.end()
     if (failure) throw failure

@@ -1,5 +1,5 @@
 // Compression and text encodings, on the way in and out.
-import { isUtf8 } from 'node:buffer'
+import { isAscii, isUtf8 } from 'node:buffer'
 import { statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { quoteText, settingsClause } from '../compiler/quote.ts'
@@ -10,7 +10,7 @@ import { NotImplementedError, ValueError } from '../plan/errors.ts'
 import { repr } from '../plan/scalars.ts'
 import type { Task } from '../runtime/task.ts'
 import { checkZstdIsWhole, onlyMember, zipInto } from './archives.ts'
-import { decoding, LookupError, UnicodeEncodeError, undecodable } from './errors.ts'
+import { decoding, LookupError, UnicodeDecodeError, UnicodeEncodeError, undecodable } from './errors.ts'
 import { scratchFile } from './input.ts'
 import { type Fill, throughScratch } from './output.ts'
 import { wasUnpacked } from './remote/file.ts'
@@ -112,6 +112,10 @@ export function compressing(fill: Fill, compression: Compression, path: string, 
 
 export const isUtf8Name = (encoding: string): boolean => /^(utf[-_ ]?8([-_]sig)?|u8)$/i.test(encoding)
 
+// As browsers do, the library takes both of these for Windows-1252, which has more characters.
+const ASCII = /^(us[-_])?ascii$/i
+const LATIN_1 = /^(latin[-_]?1|l1|iso[-_]?8859[-_]1)$/i
+
 /** The library for an encoding, and its own name for it. */
 function codec(encoding: string): { iconv: typeof import('iconv-lite'); name: string } {
   const iconv = load('iconv-lite')
@@ -137,19 +141,55 @@ export function* checkUtf8(file: StableFile): Task<void> {
 // Small enough to stay in the processor's cache, and to hold up the event loop for only a few milliseconds.
 const PIECE_BYTES = 2 ** 16
 
+/** The library would take plain 'utf-16' for low byte first, whatever the file's mark says. */
+const withByteOrder = (encoding: string, file: StableFile): string =>
+  encoding.replace(/^utf[-_]?(16|32)$/i, /^(0000)?feff/.test(file.read(0, 4).toString('hex')) ? 'utf-$1be' : 'utf-$1le')
+
 /** The file as UTF-8. One that should be so already is left for its reader to check. */
-export function inUtf8(file: StableFile, encoding: string, errors: EncodingErrors): StableFile {
+function inUtf8(file: StableFile, encoding: string, errors: EncodingErrors): StableFile {
   if (isUtf8Name(encoding) && errors === 'strict') return file
-  const { iconv, name } = codec(isUtf8Name(encoding) ? 'utf-8' : encoding)
-  const decoder = iconv.getDecoder(name)
-  return scratchFile(file.path, (write) => {
-    const add = (text = '') => {
-      if (errors === 'strict' && text.includes('\ufffd')) throw undecodable(file.path, encoding)
-      write(errors === 'ignore' ? text.replaceAll('\ufffd', '') : text)
+  const { iconv, name } = codec(isUtf8Name(encoding) ? 'utf-8' : withByteOrder(encoding, file))
+  const decoder = iconv.getDecoder(name, { fatal: errors === 'strict' })
+  const decoded = (chunk?: Buffer): string => {
+    try {
+      const text = (chunk ? decoder.write(chunk) : decoder.end()) ?? ''
+      if (!ASCII.test(encoding) || !chunk || isAscii(chunk)) return text
+      if (errors !== 'strict') return text.replace(/\P{ASCII}/gu, '\ufffd')
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error
     }
-    for (const chunk of file.chunks(0, PIECE_BYTES)) add(decoder.write(chunk))
-    add(decoder.end())
+    throw undecodable(file.path, encoding)
+  }
+  return scratchFile(file.path, (write) => {
+    const add = (text: string) => write(errors === 'ignore' ? text.replaceAll('\ufffd', '') : text)
+    for (const chunk of file.chunks(0, PIECE_BYTES)) add(decoded(chunk))
+    add(decoded())
   })
+}
+
+// How files start that get taken for text, in hexadecimal, and what to do with each.
+const NOT_TEXT: Readonly<Record<string, string>> = {
+  '1f8b': "compressed. Pass { compression: 'gzip' }",
+  '28b52ffd': "compressed. Pass { compression: 'zstd' }",
+  '504b0304': "a workbook or a zip file. Use read_excel, or pass { compression: 'zip' }",
+  d0cf11e0: 'a workbook. Use read_excel',
+  '5041523115': 'Parquet. Use read_parquet',
+}
+
+/** A file of text, unpacked and as UTF-8. With no `encoding`, that is what it has unless its byte-order mark says UTF-16. */
+export function asText(
+  given: StableFile,
+  compression: Compression,
+  encoding: string | null | undefined,
+  errors: EncodingErrors,
+): StableFile {
+  const file = decompressed(given, compression, !/16|32/.test(encoding ?? ''))
+  const start = file.read(0, 8).toString('hex')
+  if (!encoding && /^(fffe(?!0000)|feff)/.test(start))
+    return inUtf8(given.size > MAX_WHOLE_BYTES ? decompressed(given, compression) : file, 'utf-16', errors)
+  const [, kind] = Object.entries(NOT_TEXT).find(([signature]) => start.startsWith(signature)) ?? []
+  if (kind) throw new UnicodeDecodeError(`${repr(file.path)} is not text: it is ${kind}.`)
+  return inUtf8(file, encoding ?? 'utf-8', errors)
 }
 
 type Convert = (text: string, isFirst: boolean) => Uint8Array | string
@@ -174,14 +214,17 @@ export function encodingAs(fill: Fill, encoding: string, errors: EncodingErrors,
   const hasMark = /sig$|^utf[-_]?(16|32)$/i.test(encoding) && !continues
   if (isUtf8Name(encoding) && !hasMark) return fill
   const { iconv, name } = codec(isUtf8Name(encoding) ? 'utf-8' : encoding.replace(/^utf[-_]?(16|32)$/i, 'utf-$1le'))
-  const survives = (text: string) => iconv.decode(iconv.encode(text, name), name, { stripBOM: false }) === text
+  const beyond = ASCII.test(encoding) ? /\P{ASCII}/u : LATIN_1.test(encoding) ? /[\u0100-\uffff]/ : undefined
+  const survives = (text: string) =>
+    !beyond?.test(text) && iconv.decode(iconv.encode(text, name), name, { stripBOM: false }) === text
   return converting(fill, (text, isFirst) => {
     let kept = text
-    if (errors !== 'replace' && !survives(text)) {
+    if (!survives(text)) {
       const lost = new Set([...new Set(text)].filter((character) => !survives(character)))
       if (errors === 'strict')
         throw new UnicodeEncodeError(`'${encoding}' codec can't encode character ${repr([...lost][0])}`)
-      kept = [...text].filter((character) => !lost.has(character)).join('')
+      const substitute = errors === 'replace' ? '?' : ''
+      kept = Array.from(text, (character) => (lost.has(character) ? substitute : character)).join('')
     }
     return iconv.encode(kept, name, { addBOM: hasMark && isFirst })
   })

@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os'
 import { getSystemErrorMap } from 'node:util'
 import { FileNotFoundError, IsADirectoryError, OSError, PermissionError, ValueError } from '../plan/errors.ts'
 import { repr } from '../plan/scalars.ts'
@@ -26,6 +27,14 @@ export function systemError(code: string, path: string, cause?: NodeJS.ErrnoExce
 export function aboutFile(error: unknown, path: string): unknown {
   const failure = error as NodeJS.ErrnoException | undefined
   return failure?.syscall && failure.code ? systemError(failure.code, path, failure) : error
+}
+
+/** The same, for the copy of a file that a reader keeps. */
+export function aboutCopy(error: unknown, path: string): unknown {
+  const failure = aboutFile(error, tmpdir())
+  if (failure === error || (error as NodeJS.ErrnoException).syscall !== 'write') return aboutFile(error, path)
+  const advice = `Reading ${repr(path)} needs room in the temporary folder, which TMPDIR sets.`
+  return new OSError(`${(failure as OSError).message}. ${advice}`, { cause: error })
 }
 
 export function onFile<T>(path: string, work: () => T): T {

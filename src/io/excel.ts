@@ -26,6 +26,13 @@ const FALSE_LEAP_DAY = 60
 // The library would take any other file for text.
 const SIGNATURES = ['504b0304', 'd0cf11e0']
 
+/** Many programs give the name .xls to a page or to text. */
+function misnamed(bytes: Buffer): string {
+  const start = bytes.toString('utf8', 0, 256)
+  if (/^\s*</.test(start)) return '. It is HTML or XML: open it in a spreadsheet and save it as xlsx'
+  return /[,;\t].*[\r\n]/.test(start) ? '. If it is text, use read_csv' : ''
+}
+
 function cellValue(cell: CellObject | undefined, is1904: boolean): Scalar {
   if (cell?.v === undefined || cell.t === 'e' || cell.t === 'z' || cell.v === '') return null
   const { v: value, z: format } = cell
@@ -49,7 +56,8 @@ export interface Workbook {
 export function readWorkbook(file: StableFile): Workbook {
   const book = decoding(file.path, 'spreadsheet', () => {
     const bytes = file.read(0, file.size)
-    if (!SIGNATURES.includes(bytes.toString('hex', 0, 4))) throw new Error('it does not start as a workbook does')
+    if (!SIGNATURES.includes(bytes.toString('hex', 0, 4)))
+      throw new Error(`it does not start as a workbook does${misnamed(bytes)}`)
     if (bytes[0] === 0x50) checkDirectory(file)
     return library().read(bytes, { dense: true, cellNF: true, cellText: false, cellFormula: false, cellHTML: false })
   })

@@ -19,7 +19,7 @@ import type { NestedGaps } from './engine-types.ts'
 import { decoding } from './errors.ts'
 import { IN_ORDER, readFeather } from './feather.ts'
 import { checkWidth } from './input.ts'
-import { hasMissingCollection } from './orc-footer.ts'
+import { hasMissingCollection, instantsIn, markInstants } from './orc-footer.ts'
 import { deliver, type FileOutput, type Fill, selectInto } from './output.ts'
 import { readParquet } from './parquet/read.ts'
 import { type TypedOptions, typedFrame } from './typed-file.ts'
@@ -94,12 +94,14 @@ export function readFormat(caller: string, file: StableFile, format: string, opt
       acquire: () => file.acquire(),
     })
   const relation = scanOf(fields)
+  const hasOrcTimes = format === 'ORC' && stored.some(({ type }) => type.startsWith('DateTime'))
+  const instants = hasOrcTimes ? decoding(file.path, format, () => instantsIn(file)) : []
   const columns = stored.map(({ whole, ...column }, position) => {
     const gaps = () =>
       format === 'ORC'
         ? refuseOrcGaps(file, position, column.name)
         : missingCollections(whole, (field) => scanOf(fields.with(position, field)))
-    return { ...column, gaps }
+    return { ...column, gaps, zone: instants[position] ? 'UTC' : undefined }
   })
   return typedFrame({ relation, columns }, options)
 }
@@ -129,8 +131,10 @@ export function writeFormat(
     { ...frame.rows, outputs: columns.map(({ expr }) => plain(expr)) },
     { names: columns.map(({ name }) => name) },
   )
+  const zoned = columns.flatMap(({ expr: { dtype } }, i) => (dtype.kind === 'datetime' && dtype.tz ? [i] : []))
   function* fill(file: string) {
     yield* selectInto(file, format, compiled, { engine_file_truncate_on_insert: 1 })
+    if (format === 'ORC' && zoned.length > 0) markInstants(file, zoned)
   }
   return performOn(compiled, deliver(target, 'w', wrap(fill)), format)
 }

@@ -1,5 +1,5 @@
 // From what users name as a source to files that stay the same.
-import { closeSync, existsSync, openSync, readSync, statSync, writeFileSync } from 'node:fs'
+import { closeSync, existsSync, openSync, readSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { appendFile, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
@@ -7,9 +7,8 @@ import { fileURLToPath } from 'node:url'
 import { PinnedFile, ScratchFile, type StableFile } from '../engine/files.ts'
 import { NotImplementedError, ValueError } from '../plan/errors.ts'
 import { repr, typeName } from '../plan/scalars.ts'
-import type { Task } from '../runtime/task.ts'
-import { aboutFile, onFile, systemError } from './errors.ts'
-import { appending, type Write } from './steps.ts'
+import { aboutCopy, onFile, systemError } from './errors.ts'
+import type { Write } from './steps.ts'
 
 /** A path, bytes in memory, or an open file descriptor such as 0 for standard input. */
 export type FileInput = string | URL | Uint8Array | ArrayBuffer | number
@@ -39,17 +38,11 @@ export function appendTo(path: string, fill: (write: Write) => void): void {
 /** A new scratch file that stands for the user's `path`. */
 export function scratchFile(path: string, fill: Parameters<typeof appendTo>[1]): ScratchFile {
   const file = new ScratchFile(path)
-  onFile(file.link, () => appendTo(file.link, fill))
-  return file
-}
-
-/** `scratchFile`, for content that takes long to make. */
-export function* scratchTask(path: string, fill: (write: Write) => Task<void>): Task<ScratchFile> {
-  const file = new ScratchFile(path)
   try {
-    yield* appending(file.link, fill)
+    appendTo(file.link, fill)
   } catch (error) {
-    throw aboutFile(error, file.link)
+    rmSync(file.link, { force: true })
+    throw aboutCopy(error, path)
   }
   return file
 }

@@ -1,12 +1,18 @@
-// Which columns of an ORC file have a missing list or map. Field numbers are those of orc_proto.proto.
+// What the engine overlooks in an ORC file: missing lists and maps, and which times are instants. Field numbers are those of orc_proto.proto.
+import { appendFileSync, statSync, truncateSync } from 'node:fs'
 import { inflateRawSync } from 'node:zlib'
-import type { StableFile } from '../engine/files.ts'
+import { readAt, type StableFile } from '../engine/files.ts'
 import { DECOMPRESS } from './parquet/dictionary.ts'
+
+import { varint } from './parquet/thrift.ts'
+
+type Bytes = Pick<StableFile, 'read' | 'size'>
 
 const POSTSCRIPT = { footerLength: 1, compression: 2, blockSize: 3 }
 const FOOTER = { types: 4, statistics: 7 }
 const TYPE = { kind: 1, subtypes: 2 }
 const HAS_NULL = 10
+const INSTANT_KIND = 18
 const COLLECTION_KINDS = [10, 11]
 const WIRE = { varint: 0, fixed64: 1, bytes: 2 }
 const CHUNK_HEAD_BYTES = 3
@@ -54,13 +60,18 @@ function valuesAt<T extends number | Uint8Array>(message: Uint8Array, field: num
 
 const numberAt = (message: Uint8Array, field: number): number => valuesAt<number>(message, field)[0] ?? 0
 
-function footerOf(file: StableFile): Uint8Array {
+function tailOf(file: Bytes) {
   const [length] = file.read(file.size - 1, 1)
   const postscript = file.read(file.size - 1 - length, length)
   const [size, codec, blockSize] = Object.values(POSTSCRIPT).map((field) => numberAt(postscript, field))
-  const packed = file.read(file.size - 1 - length - size, size)
+  return { postscript, start: file.size - 1 - length - size, size, codec, blockSize }
+}
+
+function footerOf(file: Bytes): Uint8Array {
+  const { start, size, codec, blockSize } = tailOf(file)
+  const packed = file.read(start, size)
   if (codec === 0) return packed
-  if (!CODECS[codec]) throw new Error('nested columns cannot be read under its compression')
+  if (!CODECS[codec]) throw new Error('times and nested columns cannot be read under its compression')
   const chunks: Uint8Array[] = []
   for (const cursor = new Cursor(packed); cursor.at < size; ) {
     const head = Buffer.from(cursor.take(CHUNK_HEAD_BYTES)).readUIntLE(0, CHUNK_HEAD_BYTES)
@@ -89,4 +100,33 @@ export function hasMissingCollection(file: StableFile, position: number): boolea
       numberAt(statistics[id], HAS_NULL) === 1) ||
     subtypesOf(types[id]).some(hasGaps)
   return hasGaps(subtypesOf(types[0])[position])
+}
+
+function columnTypes(footer: Uint8Array): Uint8Array[] {
+  const types = valuesAt<Uint8Array>(footer, FOOTER.types)
+  return subtypesOf(types[0]).map((id) => types[id])
+}
+
+/** For each column, whether it holds instants rather than the readings of a clock. */
+export const instantsIn = (file: StableFile): boolean[] =>
+  columnTypes(footerOf(file)).map((type) => numberAt(type, TYPE.kind) === INSTANT_KIND)
+
+/** Relabels some columns of times in a file that the engine wrote. In UTC, both kinds are stored alike. */
+export function markInstants(path: string, positions: readonly number[]): void {
+  const file = { size: statSync(path).size, read: (position: number, length: number) => readAt(path, position, length) }
+  const { postscript, start, size, codec, blockSize } = tailOf(file)
+  const footer = footerOf(file)
+  const types = columnTypes(footer)
+  // The kind is a type's first field, as the footer's length is the postscript's.
+  for (const position of positions) types[position][1] = INSTANT_KIND
+  const chunks = codec === 0 ? [footer] : []
+  for (let at = 0; codec !== 0 && at < footer.length; at += blockSize) {
+    const [head, chunk] = [Buffer.alloc(CHUNK_HEAD_BYTES), footer.subarray(at, at + blockSize)]
+    head.writeUIntLE(2 * chunk.length + 1, 0, CHUNK_HEAD_BYTES)
+    chunks.push(head, chunk)
+  }
+  const stored = Buffer.concat(chunks)
+  const end = Buffer.from([postscript[0], ...varint(stored.length), ...postscript.subarray(1 + varint(size).length)])
+  truncateSync(path, start)
+  appendFileSync(path, Buffer.concat([stored, end, Buffer.of(end.length)]))
 }

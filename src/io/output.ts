@@ -37,6 +37,8 @@ export function addressOf(target: unknown): Address | undefined {
 
 export const isPath = (target: unknown): target is string | URL => typeof target === 'string' || target instanceof URL
 
+const LARGE_BYTES = 2 ** 22
+
 /** Blocks go to the file as they come, where the engine would first copy them into larger ones. */
 export const UNSQUASHED = { min_insert_block_size_rows: 0, min_insert_block_size_bytes: 0 }
 
@@ -56,6 +58,18 @@ export function* selectInto(file: string, format: string, compiled: Compiled, se
   return rows
 }
 
+/** Runs a step that takes away a file's name. Freeing a large file is slow, and is left to the closing of a descriptor. */
+function* unlinking(path: string, unlink: () => void): Task<void> {
+  const stats = fs.lstatSync(path, { throwIfNoEntry: false })
+  if (!stats?.isFile() || stats.size < LARGE_BYTES) return unlink()
+  const descriptor = fs.openSync(path, fs.constants.O_WRONLY)
+  try {
+    unlink()
+  } finally {
+    yield* errand({ now: () => fs.closeSync(descriptor), later: () => promisify(fs.close)(descriptor), always: true })
+  }
+}
+
 /** Runs `work` on an empty scratch file, and removes it. */
 export function* withScratch<T>(work: (file: string) => Task<T>): Task<T> {
   const path = scratchPath()
@@ -63,7 +77,7 @@ export function* withScratch<T>(work: (file: string) => Task<T>): Task<T> {
     fs.writeFileSync(path, '')
     return yield* work(path)
   } finally {
-    fs.rmSync(path, { force: true })
+    yield* unlinking(path, () => fs.rmSync(path, { force: true }))
   }
 }
 
@@ -147,7 +161,7 @@ function* replace(path: string, old: fs.Stats | undefined, mode: WriteMode, fill
     preserve(path, false)
     // Unlike a rename, a link fails when another program has made the file meanwhile.
     if (mode === 'x') fs.linkSync(draft, path)
-    else fs.renameSync(draft, path)
+    else yield* unlinking(path, () => fs.renameSync(draft, path))
   })
 }
 

@@ -3,6 +3,9 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { newFolder, run, start, until } from './child.ts'
 
+// 512 KB, which leaves room for the certificates that the engine starts with.
+const SMALL_FILES = '-f 512'
+
 const scratchIn = (folder) => readdirSync(folder).filter((name) => name.startsWith('clickframe-'))
 
 test('a write that runs out of room fails, and leaves the old file whole', async () => {
@@ -10,16 +13,16 @@ test('a write that runs out of room fails, and leaves the old file whole', async
   const names = ['a.csv', 'a.csv.gz', 'a.json', 'a.parquet', 'a.feather', 'a.orc', 'a.xlsx']
   for (const name of names) writeFileSync(join(folder, name), 'old')
   // The part to append fits under the limit, but not with what is there.
-  const nearlyFull = 'x'.repeat(199_000)
+  const nearlyFull = 'x'.repeat(520_000)
   writeFileSync(join(folder, 'log.csv'), nearlyFull)
   const errors = await run(
     `process.chdir(${JSON.stringify(folder)})
-    const df = generated(30_000)
+    const df = generated(100_000)
     const attempt = (write) => { try { write(); return 'written' } catch (error) { return error.name + ' ' + error.message } }
     const results = ${JSON.stringify(names)}.map((name) => attempt(() => df['to_' + name.split('.')[1].replace('xlsx', 'excel')](name)))
     results.push(attempt(() => df.head(1000).to_csv('log.csv', { mode: 'a' })), attempt(() => df.head(1).to_csv('small.csv')))
     console.log(JSON.stringify(results))`,
-    { limits: '-f 200' },
+    { limits: SMALL_FILES },
   )
   expect(errors).toEqual([
     ...[...names, 'log.csv'].map((name) => expect.stringMatching(new RegExp(`^OSError .*'${name}'`))),
@@ -94,9 +97,16 @@ test('a query that cannot spill fails, and gives no wrong answer', async () => {
   expect(result).toEqual([expect.stringContaining('disk is full'), 3])
 })
 
-test('a large CSV is read even when there is no room to keep its parsed values', async () => {
-  const path = join(newFolder(), 'a.csv')
-  writeFileSync(path, `a,b\n${'1,x\n'.repeat(500_000)}`)
-  const code = `console.log(pd.read_csv('${path}').a.sum())`
-  expect(await run(code, { limits: '-f 2048' })).toBe(500_000)
+test('with no room in the temporary folder, a plain CSV file is still read, and another gives an error', async () => {
+  const [plain, uneven] = ['', '\n5\n'].map((end) => {
+    const path = join(newFolder(), 'a.csv')
+    writeFileSync(path, `a,b\n${'1,2\n'.repeat(200_000)}${end}`)
+    return JSON.stringify(path)
+  })
+  const results = await run(
+    `const attempt = (path) => { try { return pd.read_csv(path).a.sum() } catch (error) { return error.name + ' ' + error.message } }
+    console.log(JSON.stringify([attempt(${uneven}), attempt(${plain})]))`,
+    { limits: SMALL_FILES },
+  )
+  expect(results).toEqual([expect.stringMatching(/^OSError .*a\.csv.*TMPDIR/), 200_000])
 })

@@ -29,8 +29,8 @@ export function allTimes(rows: Rows, text: Expr, options: DatetimeOptions): Expr
 
 const DAY_AND_MONTH = '^\\s*\\d{1,2}[./-]\\d{1,2}[./-]\\d{2,4}'
 
-/** Whether 01/02/2024 has its day first. The whole column decides, where pandas goes by the first value. */
-function isDayFirst({ rows, label, isContinental }: TextColumn, text: Expr, dayfirst: boolean | undefined): boolean {
+/** Whether 01/02/2024 has its day first. The whole column decides, where pandas goes by the first value. It may leave that open. */
+export function isDayFirst(rows: Rows, text: Expr, isContinental: boolean, dayfirst?: boolean): boolean | undefined {
   const any = (pattern: string) => exists(rows.relation, matching(text, pattern))
   // With dayfirst, pandas reads 2024-01-02 as the first of February.
   if (dayfirst !== undefined) return dayfirst && !any('^\\s*\\d{4}')
@@ -49,10 +49,7 @@ function isDayFirst({ rows, label, isContinental }: TextColumn, text: Expr, dayf
     tests.map((test) => countWhere(isTrue(test))),
   )
   if (days || months || !unequal) return Boolean(days) && !months
-  if (!isContinental && !dotted) return false
-  throw new ValueError(
-    `The dates in column ${labelRepr(label)} could have the day or the month first. Pass { dayfirst: true } or { dayfirst: false }.`,
-  )
+  return isContinental || dotted ? undefined : false
 }
 
 const CLOCKS = ['', '%H:%M', '%H:%M:%S', '%H:%M:%S.%f']
@@ -89,7 +86,12 @@ export function parsedDates(
     const typed = column.typed(false)
     if (typed.dtype.kind === 'datetime') return typed
     const text = column.text()
-    const times = allTimes(column.rows, text, format ? { format } : { dayfirst: isDayFirst(column, text, dayfirst) })
+    const order = format ? false : isDayFirst(column.rows, text, column.isContinental, dayfirst)
+    if (order === undefined)
+      throw new ValueError(
+        `The dates in column ${labelRepr(column.label)} could have the day or the month first. Pass { dayfirst: true } or { dayfirst: false }.`,
+      )
+    const times = allTimes(column.rows, text, format ? { format } : { dayfirst: order })
     return times ?? (isTentative ? typed : text)
   })
 }

@@ -1,16 +1,20 @@
 // read_excel.
 import { layoutOf, type Placed } from '../../io/csv/layout.ts'
+import { refuseTotals, refuseUnits } from '../../io/csv/margins.ts'
 import { SAMPLE_ROWS } from '../../io/csv/read.ts'
 import { COMMA_NUMBER, findDecimalCommas, findTitle, titleError } from '../../io/csv/sniff.ts'
 import { typedColumn } from '../../io/csv/typing.ts'
 import { type Spelling, seenIn } from '../../io/csv/values.ts'
 import { readWorkbook, type Workbook } from '../../io/excel.ts'
 import { openInput } from '../../io/open.ts'
-import { FLOAT64, MIXED, objectOf, STR, withMask } from '../../plan/dtypes.ts'
+import { FLOAT64, INT64, isObject, MIXED, objectOf, STR, withMask } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { deferred, retyped } from '../../plan/expr.ts'
 import { type Frame, frameOfVectors, frameOver, type Label } from '../../plan/frame.ts'
+import { cast } from '../../plan/functions/cast.ts'
+import { isPresent, onlyWhere } from '../../plan/functions/logic.ts'
 import { vectorOf } from '../../plan/infer.ts'
+import type { Expr } from '../../plan/nodes.ts'
 import { isTuple, labelText } from '../../plan/scalars.ts'
 import { Float, type Scalar, TypedScalar } from '../../plan/value.ts'
 import { exists } from '../../runtime/look.ts'
@@ -86,11 +90,19 @@ function columnForms(cells: readonly Scalar[], { missing }: Spelling) {
   ]
 }
 
+const isNumeric = (cell: Scalar): boolean => cell === null || typeof cell === 'boolean' || typeof cell === 'number'
+
+const numbersOf = (values: Expr, cells: readonly Scalar[]): Expr =>
+  cells.length === 0
+    ? values
+    : cast(values, cells.every((cell) => cell !== null && Number.isInteger(Number(cell))) ? INT64 : FLOAT64)
+
 function frameOfSheet(all: Scalar[][], path: string, options: TableOptions): Frame {
   const { shared, checked, rest } = tableOptions(options)
   refuse(rest)
   const { skiprows, skipfooter, nrows, header, indexCol } = shared
-  let rows = all.filter((_, row) => !(typeof skiprows === 'number' ? row < skiprows : skiprows(row)))
+  const kept = [...all.keys()].filter((row) => !(typeof skiprows === 'number' ? row < skiprows : skiprows(row)))
+  let rows = kept.map((row) => all[row])
   if (rows.length === 0) return { ...frameOfVectors([]), header: { names: [null], range: true } }
   const head = () =>
     rows.slice(0, Math.max(0, ...header) + 60).map((cells, row) => ({ fields: cells.map(cellText), row }))
@@ -108,6 +120,13 @@ function frameOfSheet(all: Scalar[][], path: string, options: TableOptions): Fra
   )
   const data = rows.slice(layout.headRows, Math.min(rows.length - skipfooter, layout.headRows + (nrows ?? rows.length)))
   const placed = [...layout.index, ...layout.columns]
+  if (data.length > 0 && !placed.every(shared.isStated)) {
+    const missing = new Set(placed.flatMap((column) => shared.spelling(column).missing))
+    const present = (row: Scalar[]) => row.map(cellText).map((text) => (missing.has(text) ? '' : text))
+    const sample = data.slice(0, Math.min(data.length - 1, SAMPLE_ROWS)).map(present)
+    if (shared.findsUnits) refuseUnits(path, sample, kept[(title?.rows ?? 0) + layout.headRows])
+    if (shared.findsFooter && layout.index.length === 0) refuseTotals(path, sample, present(data[data.length - 1]), 1)
+  }
   const cells = placed.map(({ position }) => data.map((row) => row[position] ?? null))
   if (layout.index.length > 1) fillMerged(cells.slice(0, layout.index.length), 0)
   if (shared.findsDecimal) {
@@ -135,6 +154,8 @@ function frameOfSheet(all: Scalar[][], path: string, options: TableOptions): Fra
   const fields = placed.map((column, i) => {
     const [values, text, raw] = table.columns.slice(3 * i, 3 * i + 3).map(({ expr }) => expr)
     const typed = (masked: boolean) => {
+      // As in pandas, booleans count as numbers beside numbers or gaps.
+      if (!masked && isObject(values.dtype) && cells[i].every(isNumeric)) return numbersOf(values, cells[i])
       const isPlain = (cell: Scalar) => !(cell instanceof TypedScalar || cell instanceof Float)
       if (masked ? !cells[i].every(isPlain) : !cells[i].some((cell) => typeof cell === 'string')) return values
       // As in pandas, cells of text that all spell numbers are numbers.
@@ -158,6 +179,7 @@ function frameOfSheet(all: Scalar[][], path: string, options: TableOptions): Fra
       isContinental: false,
       raw: () => raw,
       text: () => text,
+      objects: onlyWhere(isPresent(text), raw),
       typed,
     })
     return { label, expr: converted ?? deferred(() => typed(shared.masked)) }

@@ -1,5 +1,5 @@
 // read_json, and the dtypes that pandas gives to what it has parsed.
-import { decompressed, type EncodingErrors, inUtf8 } from '../../io/bytes.ts'
+import { asText, type EncodingErrors } from '../../io/bytes.ts'
 import { frameOfJson, type Orient, parseDocument, parseLines, seriesOfJson } from '../../io/json/document.ts'
 import type { Json } from '../../io/json/parse.ts'
 import { readRecords } from '../../io/json/records.ts'
@@ -37,7 +37,7 @@ import {
   type StorageOption,
   stacked,
 } from './arguments.ts'
-import { allTimes } from './dates.ts'
+import { allTimes, isDayFirst } from './dates.ts'
 import { frameOfTable } from './table-schema.ts'
 import { checkCount } from './text-options.ts'
 
@@ -95,7 +95,9 @@ function asTimes(rows: Rows, expr: Expr, unit: TimeUnit | undefined, isAxis: boo
     // Words such as 'May' and 'T1' would otherwise pass for dates.
     if (anyRow(rows, sql(BOOL)`NOT match(${expr}, ${isAxis ? '^\\d{4}-\\d\\d-\\d\\d' : '\\d{4}|\\d[/-]\\d|^(NaT)?$'})`))
       return undefined
-    return allTimes(rows, expr, {}) ?? allTimes(rows, expr, { format: 'ISO8601' })
+    const dayfirst = !isAxis && isDayFirst(rows, expr, false)
+    if (dayfirst === undefined) return undefined
+    return allTimes(rows, expr, { dayfirst }) ?? allTimes(rows, expr, { format: 'ISO8601' })
   }
   if (!anyRow(rows, isPresent(expr))) return literal(null, datetimeOf('s'))
   if (numbers.dtype.kind !== 'int' && numbers.dtype.kind !== 'float') return undefined
@@ -203,9 +205,7 @@ function readJson(input: OneOrMany, ...args: Args<ReadJsonOptions>): unknown {
     date_unit,
     dtype_backend,
   }
-  const files = openAll(input).map(({ file }) =>
-    inUtf8(decompressed(file, compression, !/16|32/.test(encoding ?? '')), encoding ?? 'utf-8', encoding_errors),
-  )
+  const files = openAll(input).map(({ file }) => asText(file, compression, encoding, encoding_errors))
   const build = (path: string, document: Json): Frame => {
     if (orient === 'table') return frameOfTable(path, document)
     return inDTypes(typ === 'series' ? seriesOfJson(document, orient) : frameOfJson(path, document, orient), typing)

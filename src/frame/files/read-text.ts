@@ -1,13 +1,12 @@
 // read_csv, read_table and read_fwf.
-import { decompressed, type EncodingErrors, inUtf8 } from '../../io/bytes.ts'
+import { asText, type EncodingErrors } from '../../io/bytes.ts'
 import { fixedWidth, type Span } from '../../io/csv/fixed-width.ts'
 import type { BadLines } from '../../io/csv/parse.ts'
 import { readText, readTextChunks, type TextOptions } from '../../io/csv/read.ts'
 import { type Dialect, WHITESPACE } from '../../io/csv/tokenizer.ts'
 import { QUOTING } from '../../io/csv/write.ts'
 import { openAll } from '../../io/open.ts'
-import { ValueError } from '../../plan/errors.ts'
-
+import { ParserError, ValueError } from '../../plan/errors.ts'
 import { repr } from '../../plan/scalars.ts'
 import { parsePattern } from '../../plan/text/regex/parse.ts'
 import { toRegExp } from '../../plan/text/regex/write.ts'
@@ -64,7 +63,7 @@ function mark(value: string | null | undefined, what: string): string | undefine
   return value
 }
 
-type Opened = ReturnType<typeof inUtf8>
+type Opened = ReturnType<typeof asText>
 type Splitting = (
   file: Opened,
   options: Omit<TextOptions, 'description'>,
@@ -95,8 +94,7 @@ function readTable(input: OneOrMany, options: TextFileOptions, splitting: Splitt
   const dialect = { comment: mark(comment, 'comment characters'), keepsBlankLines: !skip_blank_lines }
   const common = { ...shared, dialect, badLines: on_bad_lines }
   const tables = openAll(input).map(({ file: given }) => {
-    const name = encoding ?? 'utf-8'
-    const file = inUtf8(decompressed(given, compression, !/16|32/.test(name)), name, encoding_errors)
+    const file = asText(given, compression, encoding, encoding_errors)
     const split = splitting(file, common)
     const givenSep = split.dialect.sep
     return [file, { ...common, ...split, givenSep, description: `${currentCall.name}(${repr(file.path)})` }] as const
@@ -106,11 +104,29 @@ function readTable(input: OneOrMany, options: TextFileOptions, splitting: Splitt
   return chunksOf(readTextChunks(...tables[0], chunksize), (frame) => wrapFrame(checked(frame)))
 }
 
-function separated(sep: string | RegExp): Pick<Dialect, 'sep' | 'split'> {
+/** Splits at a character that the tokenizer cannot take for a separator. Quotes keep it in a field, but not a line's end. */
+function splitAt(sep: string, quote: string): (line: string) => string[] {
+  return (line) => {
+    const fields: string[] = []
+    let isOpen = false
+    for (const piece of line.split(sep)) {
+      const flips = (isOpen || piece.startsWith(quote)) && piece.split(quote).length % 2 === 0
+      fields.push(isOpen ? `${fields.pop()}${sep}${piece}` : piece)
+      if (flips) isOpen = !isOpen
+    }
+    if (isOpen)
+      throw new ParserError(`With the separator ${repr(sep)}, a quoted field must end on the line where it starts`)
+    const isQuoted = (field: string) => field.startsWith(quote) && field.endsWith(quote)
+    return fields.map((field) => (isQuoted(field) ? field.slice(1, -1).replaceAll(quote + quote, quote) : field))
+  }
+}
+
+function separated(sep: string | RegExp, quote: string | undefined): Pick<Dialect, 'sep' | 'split'> {
   if (sep === '\\t') return { sep: '\t' }
   if (sep === '' || sep === '\n')
     throw new ValueError(`Specified ${repr(sep)} as separator or delimiter, which cannot separate fields`)
   if (typeof sep === 'string' && (sep === WHITESPACE || Buffer.byteLength(sep) === 1)) return { sep }
+  if (typeof sep === 'string' && sep.length === 1 && quote) return { split: splitAt(sep, quote) }
   const pattern = typeof sep === 'string' ? toRegExp(parsePattern(sep)) : sep
   return { split: (line) => line.trim().split(pattern) }
 }
@@ -132,10 +148,11 @@ function delimited(usualSep: string) {
     oneOf(quoting, Object.values(QUOTING), 'bad "quoting" value')
     if (quoting === QUOTING.nonnumeric) unsupported('quoting=2 (QUOTE_NONNUMERIC)')
     const sep = delimiter ?? first
-    const fields = separated(sep ?? (sep === null ? ',' : usualSep))
+    const quote = quoting === QUOTING.none ? undefined : mark(quotechar, 'quote characters')
+    const fields = separated(sep ?? (sep === null ? ',' : usualSep), quote)
     const marks = {
       // As in pandas, a pattern takes no notice of quotes.
-      quote: quoting === QUOTING.none || fields.split ? undefined : mark(quotechar, 'quote characters'),
+      quote: fields.split ? undefined : quote,
       doublequote,
       escape: mark(escapechar, 'escapes'),
       lineterminator: mark(lineterminator, 'line terminators'),
@@ -166,8 +183,8 @@ export const read_fwf = reader<ChunkedReader<ReadFwfOptions>>(
     const edge = (count: number) => (widths ?? []).slice(0, count).reduce((sum, width) => sum + width, 0)
     const spans =
       widths?.map((_, i): Span => [edge(i), edge(i + 1)]) ?? (colspecs === 'infer' ? undefined : (colspecs as Span[]))
-    return readTable(input, rest, (file, { dialect, skiprows }) => ({
-      dialect: fixedWidth(file, dialect, skiprows, { spans, padding: delimiter ?? ' \t', inferRows: infer_nrows }),
+    return readTable(input, rest, (file, options) => ({
+      dialect: fixedWidth(file, options, { spans, padding: delimiter ?? ' \t', inferRows: infer_nrows }),
     }))
   },
 )

@@ -15,12 +15,12 @@ import {
 } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { deferred, derive, retyped, sql } from '../../plan/expr.ts'
-import type { Frame, Label } from '../../plan/frame.ts'
+import type { Frame } from '../../plan/frame.ts'
 import { cast } from '../../plan/functions/cast.ts'
 import { holds, isMissing, isTrue } from '../../plan/functions/logic.ts'
 import { inferVector, toScalar, toUser } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
-import { isInteger, labelText, repr, sameScalar, typeName } from '../../plan/scalars.ts'
+import { isInteger, keyOf, labelText, repr, typeName } from '../../plan/scalars.ts'
 import { exists } from '../../runtime/look.ts'
 import { entriesOf, isDict, isListLike } from '../core/args.ts'
 import { computeInJavaScript } from '../core/callbacks.ts'
@@ -56,13 +56,17 @@ export interface TableOptions extends BackendOption {
   decimal?: string
 }
 
-/** What a dict says for a column, by its label or else its position. */
-function entryFor<T>(dict: Dict<T> | null | undefined, { label, position }: Placed): T | undefined {
-  const entries = dict ? entriesOf(dict) : []
-  const find = (wanted: Label) =>
-    entries.find(([key]) => (dict instanceof Map ? sameScalar(toScalar(key), wanted) : key === labelText(wanted)))
-  return (find(label) ?? find(position))?.[1]
+/** Gives what a dict says for a column, by its label or else its position. */
+function lookupIn<T>(dict: Dict<T> | null | undefined): (column: Placed) => T | undefined {
+  if (!dict) return () => undefined
+  const spelt = dict instanceof Map ? keyOf : labelText
+  const entries = new Map(entriesOf(dict).map(([key, value]) => [spelt(toScalar(key)), value]))
+  return ({ label, position }) => entries.get(spelt(label)) ?? entries.get(spelt(position))
 }
+
+/** The same, for a keyword that may also give one value for all columns. */
+const forEachColumn = <T>(option: T | Dict<T> | null | undefined): ((column: Placed) => T | undefined) =>
+  isDict(option) ? lookupIn(option as Dict<T>) : () => (option ?? undefined) as T | undefined
 
 const listOf = (values: unknown): unknown[] =>
   isListLike(values) ? [...values] : values === undefined || values === null ? [] : [values]
@@ -111,6 +115,7 @@ function stated(column: TextColumn, spec: DTypeLike): Expr {
   }
   if (typeof spec !== 'string') throw new TypeError(`Cannot interpret ${repr(spec)} as a data type`)
   const dtype = parseDType(spec)
+  if (dtype === MIXED && column.objects) return column.objects
   if (!holdsNumbers(dtype))
     return derive(column.text(), (text) => (dtype === MIXED ? retyped(text, objectOf(STR)) : cast(text, dtype)))
   return deferred(() => {
@@ -153,7 +158,7 @@ export function tableOptions<Options extends TableOptions>(options: Options) {
     true_values,
     false_values,
     skiprows,
-    skipfooter = 0,
+    skipfooter,
     nrows,
     na_values,
     keep_default_na = true,
@@ -168,7 +173,7 @@ export function tableOptions<Options extends TableOptions>(options: Options) {
   } = options
   checkCount('nrows', nrows ?? undefined, 0)
   checkCount('skipfooter', skipfooter, 0)
-  if (skipfooter > 0 && typeof nrows === 'number') throw new ValueError("'skipfooter' not supported with 'nrows'")
+  if (skipfooter && typeof nrows === 'number') throw new ValueError("'skipfooter' not supported with 'nrows'")
   if (index_col === true) throw new ValueError("The value of index_col couldn't be 'True'")
   if (decimal !== undefined && decimal.length !== 1) throw new ValueError('Only length-1 decimal markers supported')
   if (thousands && thousands.length !== 1) throw new ValueError('Only length-1 thousands markers supported')
@@ -191,57 +196,68 @@ export function tableOptions<Options extends TableOptions>(options: Options) {
           : listOf(index_col).map(toScalar),
   }
   const dateKeys = Array.isArray(parse_dates) ? parse_dates.map(toScalar) : []
-  const isDateKey = (key: Label, { label, position }: Placed) => sameScalar(key, label) || key === position
-  const holdsDates = (column: Placed, isIndex: boolean) =>
-    (parse_dates === true && isIndex) || dateKeys.some((key) => isDateKey(key, column))
-  const formatFor = (column: Placed) => (typeof date_format === 'string' ? date_format : entryFor(date_format, column))
-  const dtypeFor = (column: Placed) =>
-    (isDict(dtype) ? entryFor(dtype as Dict<DTypeLike>, column) : (dtype ?? undefined)) as DTypeLike | undefined
+  const isDateKey = lookupIn(new Map(dateKeys.map((key) => [key as Key, true])))
+  const holdsDates = (column: Placed, isIndex: boolean) => (parse_dates === true && isIndex) || isDateKey(column)
+  const formatFor = forEachColumn<string>(date_format)
+  const dtypeFor = forEachColumn<DTypeLike>(dtype)
+  const missingFor = forEachColumn<Words>(na_values)
+  const converterFor = lookupIn(converters)
+  // An iterable may give its items only once.
+  const [trues, falses] = [[...(true_values ?? [])], [...(false_values ?? [])]]
   const spelling = (column: Placed): Spelling => {
-    const own = listOf(isDict(na_values) ? entryFor(na_values, column) : na_values).map(String)
+    const own = listOf(missingFor(column)).map(String)
     return {
       missing: na_filter ? [...(keep_default_na ? DEFAULT_MISSING : []), ...own] : [],
-      trues: [...(true_values ?? [])],
-      falses: [...(false_values ?? [])],
+      trues,
+      falses,
       decimal: decimal ?? '.',
       thousands: thousands || undefined,
     }
   }
   const convert = (column: TextColumn): Expr | undefined => {
-    const converter = entryFor(converters, column)
-    if (converter) return throughConverter(column, converter)
+    const converter = converterFor(column)
+    const values = converter && throughConverter(column, converter)
+    const asDates = (from: TextColumn) => parsedDates(from, formatFor(column), dayfirst, parse_dates === true)
     if (holdsDates(column, column.isIndex)) {
-      return parsedDates(column, formatFor(column), dayfirst, parse_dates === true)
+      if (!values) return asDates(column)
+      return derive(values, (made) =>
+        made.dtype === STR ? asDates({ ...column, text: () => made, typed: () => made }) : made,
+      )
     }
+    if (values) return values
     const spec = dtypeFor(column)
     return spec === undefined ? undefined : stated(column, spec)
   }
   const checked = (frame: Frame): Frame => {
-    const fields = [...frame.index, ...frame.columns]
-    const absent = dateKeys.filter((key) => typeof key === 'string' && !fields.some(({ label }) => label === key))
+    const labels = new Set([...frame.index, ...frame.columns].map(({ label }) => label))
+    const absent = dateKeys.filter((key) => typeof key === 'string' && !labels.has(key))
     if (absent.length > 0)
       throw new ValueError(`Missing column provided to 'parse_dates': '${absent.toSorted().join(', ')}'`)
     return frame
   }
+  const isUnplaced = header === undefined && !names
   const shared = {
     ...layout,
-    findsHeader: header === undefined && !names && (skiprows ?? undefined) === undefined,
+    findsHeader: isUnplaced && (skiprows ?? undefined) === undefined,
+    findsUnits: isUnplaced,
+    findsFooter:
+      isUnplaced && skipfooter === undefined && typeof nrows !== 'number' && typeof (skiprows ?? 0) === 'number',
     skiprows: skipper(skiprows),
-    skipfooter,
+    skipfooter: skipfooter ?? 0,
     nrows: nrows ?? undefined,
     masked: isMaskedBackend(dtype_backend),
     findsDecimal: decimal === undefined && !thousands,
     spelling,
     convert,
     need(column: Placed, isIndex: boolean): Need {
-      if (entryFor(converters, column)) return 'raw'
+      if (converterFor(column)) return 'raw'
       const spec = dtypeFor(column)
       return holdsDates(column, isIndex) ? 'both' : spec === undefined ? 'typed' : needOf(spec)
     },
     timeFormat: (column: Placed, sample: readonly string[]) => fixedFormat(sample, formatFor(column), dayfirst),
     isStated: (column: Placed) => {
       const spec = dtypeFor(column)
-      return entryFor(converters, column) !== undefined || (spec !== undefined && !/float/i.test(String(spec)))
+      return converterFor(column) !== undefined || (spec !== undefined && !/float/i.test(String(spec)))
     },
   }
   return { shared, checked, rest }

@@ -83,7 +83,7 @@ function timeJson(expr: Expr, { isIso, unit }: Style): Expr {
     partOf('min', 'h', times),
     partOf('s', 'min', times),
   ].map((part) => lower(part, INT64))
-  const fraction = text`replaceRegexpOne(${lower(fractionText(times, times.unit), STR)}, '[.]?0*$', '')`
+  const fraction = text`replaceRegexpOne(${lower(fractionText(times, times.unit), STR)}, '[.]?(000)+$', '')`
   return inQuotes(text`concat('P', ${days}, 'DT', ${hours}, 'H', ${minutes}, 'M', ${seconds}, ${fraction}, 'S')`)
 }
 

@@ -52,6 +52,7 @@ const RECORDS_TO_CONFIRM = 3
 const RECORDS_BEFORE_RETRY = 3
 const FIRST_CAPACITY = 64
 const MAX_GROWTH = 32
+const MIN_FIELDS_AT_ONCE = 2 ** 22
 
 const GUESSING: Rules = {
   row: 0,
@@ -90,7 +91,7 @@ export class BlockParser {
     this.#readers = readersFor(columns)
   }
 
-  /** Parses the records that start from `from` up to `to`. A very long one may end the block early. */
+  /** Parses the records that start from `from` up to `to`. A very long one, or very many short ones, may end the block early. */
   parse(from: number, to: number, rules: Rules): Block {
     this.#tokenizer.loadRecords(from, to - from + OVERHANG_BYTES, rules.row)
     return this.#block(0, to, rules)
@@ -98,8 +99,8 @@ export class BlockParser {
 
   /** Like `parse`, when a record need not start at `from`. The line that this takes for one may be inside quotes. */
   guess(from: number, to: number): Block | undefined {
-    this.#tokenizer.load(from - 1, to - from + OVERHANG_BYTES)
     try {
+      this.#tokenizer.load(from - 1, to - from + OVERHANG_BYTES)
       const start = this.#likelyStart()
       return start < this.#tokenizer.length ? this.#block(start, to, GUESSING) : undefined
     } catch {
@@ -159,7 +160,10 @@ export class BlockParser {
 
   #split(stop: number, rules: Rules): { records: number; rows: number } {
     const [tokenizer, bounds] = [this.#tokenizer, this.#bounds]
-    const { maxRecords, maxRows, skips } = rules
+    const { maxRecords, skips } = rules
+    // A whole record has a byte for each field. Short ones must not take more memory than that.
+    const fitting = Math.ceil(Math.max(tokenizer.length, MIN_FIELDS_AT_ONCE) / this.job.width)
+    const maxRows = Math.min(rules.maxRows, fitting)
     const isQuick = !skips && mayBeOrdinary(tokenizer, this.job.width)
     const first = tokenizer.at
     let records = 0
@@ -170,7 +174,7 @@ export class BlockParser {
       const start = tokenizer.at
       if (rows === bounds.capacity) {
         const likely = rows * ((stop - first) / (start - first))
-        bounds.reserve(rows > 0 ? Math.min(MAX_GROWTH * rows, 1.2 * likely) : FIRST_CAPACITY, rows)
+        bounds.reserve(rows > 0 ? Math.min(MAX_GROWTH * rows, 1.2 * likely, fitting) : FIRST_CAPACITY, rows)
       }
       if (isQuick && records >= retryAt) {
         const to = Math.min(bounds.capacity, maxRows, rows + maxRecords - records) | 0

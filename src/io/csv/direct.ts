@@ -13,7 +13,7 @@ export function directSource(description: string, body: Body): Source | undefine
   const isPlain =
     !split && /^[,;|\t]$/.test(sep) && quote === '"' && doublequote && !lineterminator && !skipinitialspace
   // With one column, the engine would take a blank line for a row.
-  const takesAll = width > 1 && nrows === undefined && skipfooter === 0
+  const takesAll = width > 1 && nrows === undefined && skipfooter === 0 && body.end === file.size
   if (!isPlain || !takesAll || first.offset > MAX_HEAD_BYTES || first.offset === file.size) return undefined
   // Rows above the data must be plain lines. A quote in a comment would open a field for the engine.
   const head = file.read(0, first.offset).toString('latin1')

@@ -24,6 +24,8 @@ export interface Layout {
   readonly headRows: number
   /** Fields in a row. */
   readonly width: number
+  /** Where the fields are that only a separator at the end of each row makes. */
+  readonly unnamed: readonly number[]
 }
 
 type Fields = readonly string[]
@@ -77,10 +79,11 @@ function used(all: readonly Placed[], usecols: NonNullable<LayoutOptions['usecol
   if (!areNumbers && !usecols.every((key) => typeof key === 'string'))
     throw new ValueError("'usecols' must either be list-like of all strings, all unicode, all integers or a callable.")
   const keys: readonly Label[] = all.map(({ label }, i) => (areNumbers ? i : label))
-  const absent = usecols.filter((key) => !keys.includes(key))
+  const [present, wanted] = [new Set(keys), new Set<Label>(usecols)]
+  const absent = usecols.filter((key) => !present.has(key))
   if (absent.length > 0)
     throw new ValueError(`Usecols do not match columns, columns expected but not found: ${repr(absent)}`)
-  return all.filter((_, i) => (usecols as readonly Label[]).includes(keys[i]))
+  return all.filter((_, i) => wanted.has(keys[i]))
 }
 
 function indexColumn(columns: readonly Placed[], key: Label): Placed {
@@ -96,9 +99,13 @@ export function layoutOf(rows: readonly Fields[], options: LayoutOptions): Layou
   const labels = labelsOf(rows, options)
   let headRows = header.length > 0 ? Math.max(...header) + 1 : 0
   const data = rows.slice(headRows)
+  // Where most rows match the names, a longer first one is a bad line, and no sign of an index.
+  const matching = data.filter((fields) => fields.length === labels.length).length
+  const isStray =
+    !names && indexCol === undefined && matching > data.length / 2 && data[0].slice(labels.length).some(Boolean)
   const width = Math.max(
     labels.length,
-    data[0]?.length ?? 0,
+    isStray ? 0 : (data[0]?.length ?? 0),
     names && header.length > 0 ? (rows[header[0]]?.length ?? 0) : 0,
   )
   // Fields beyond the names make an index, unless they are only a separator at the end of each row.
@@ -136,5 +143,7 @@ export function layoutOf(rows: readonly Fields[], options: LayoutOptions): Layou
       headRows += Number(hasNames)
     }
   }
-  return { columns, index, header: { names: levelNames }, headRows, width }
+  const mayBeLost = hasTrailingSeparator && indexCol === undefined && !usecols
+  const unnamed = Array.from({ length: mayBeLost ? width - labels.length : 0 }, (_, i) => labels.length + i)
+  return { columns, index, header: { names: levelNames }, headRows, width, unnamed }
 }

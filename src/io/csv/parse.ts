@@ -1,9 +1,10 @@
 // One pass over the data of a text table, which checks it, finds the kinds of its fields and keeps their values.
 import type { StableFile } from '../../engine/files.ts'
 import { ParserError } from '../../plan/errors.ts'
+import { repr } from '../../plan/scalars.ts'
 import { tuning } from '../../plan/tuning.ts'
 import type { Task } from '../../runtime/task.ts'
-import { aboutFile } from '../errors.ts'
+import { aboutCopy } from '../errors.ts'
 import { endFile, type RowGroup, startFile } from '../parquet/plain.ts'
 import { pause } from '../steps.ts'
 import { type Block, BlockParser, holds, type Job, type Rules } from './block.ts'
@@ -21,6 +22,8 @@ export interface Body {
   readonly file: StableFile
   readonly dialect: Dialect
   readonly first: Place
+  /** The offset after the last record. */
+  readonly end: number
   /** It must give the same answer each time. */
   readonly skips?: (row: number) => boolean
   readonly width: number
@@ -34,6 +37,8 @@ export interface Body {
 export interface TextField extends Wanted {
   /** Nothing will ask what its text spells. */
   readonly isText: boolean
+  /** No column has it, so a value in it would be lost. */
+  readonly mustBeEmpty?: boolean
 }
 
 export interface Parsed {
@@ -71,6 +76,8 @@ function mender({ badLines, width }: Body): Rules['mend'] {
 }
 
 const MAX_STRETCH_BYTES = 2 ** 26
+// However few rows are wanted, the way to them may be long.
+const MIN_STEP_BYTES = 2 ** 16
 // A column's page should not be much shorter than what describes it.
 const COLUMNS_PER_STRETCH = 512
 // Guesses that fail this often, as when rows are skipped throughout, only waste the disk.
@@ -100,9 +107,9 @@ class Pass {
   }
 
   *run(): Task<{ blocks: Block[]; forms: number[]; next: Place }> {
-    const { first, file, nrows, rowBytes, width } = this.body
-    const step = Math.min(stretchBytes(width), Math.ceil(1.1 * rowBytes * ((nrows ?? Number.POSITIVE_INFINITY) + 1)))
-    const likelyEnd = Math.min(file.size, first.offset + rowBytes * (nrows ?? Number.POSITIVE_INFINITY))
+    const { first, end, nrows = Number.POSITIVE_INFINITY, rowBytes, width } = this.body
+    const step = Math.min(stretchBytes(width), Math.max(Math.ceil(1.1 * rowBytes * (nrows + 1)), MIN_STEP_BYTES))
+    const likelyEnd = Math.min(end, first.offset + rowBytes * nrows)
     const count = Math.ceil((likelyEnd - first.offset) / step)
     const bounds = Array.from({ length: count + 1 }, (_, i) => first.offset + i * step)
     let made: Block[][] = []
@@ -189,16 +196,20 @@ export function* parse(body: Body, fields: readonly TextField[], copy: StableFil
   try {
     const output = copy && startFile(copy.link)
     const whenLong = badLines === 'cut' || badLines === 'skip' ? badLines : undefined
-    const { path, link, size } = file
-    const job = { file: { path, link, size }, dialect, width, columns: fields, whenLong, seen, output }
+    const { path, link } = file
+    const job = { file: { path, link, size: body.end }, dialect, width, columns: fields, whenLong, seen, output }
     const { blocks, forms, next } = yield* new Pass(body, job, endRow).run()
+    if (fields.some(({ mustBeEmpty }, i) => mustBeEmpty && seen[i] & ~SEEN.missing))
+      throw new ParserError(
+        `A row of ${repr(path)} has a value after its last named column. Pass { index_col: false } to leave such values out, or name the column with { header: 0, names }.`,
+      )
     const columns = fields.map(({ position }, i) => ({ name: fieldName(position), type: physicalOf(forms[i]) }))
     const groups = blocks.flatMap(({ group }): RowGroup[] => (group ? [group] : []))
     if (output) endFile(output, columns, groups)
     const rowCount = blocks.reduce((sum, { rows }) => sum + rows, 0)
     return { rowCount, seen, forms, next, isIrregular: blocks.some(({ isIrregular }) => isIrregular) }
   } catch (error) {
-    throw aboutFile(error, (error as NodeJS.ErrnoException)?.syscall === 'write' && copy ? copy.link : file.path)
+    throw aboutCopy(error, file.path)
   } finally {
     release()
   }

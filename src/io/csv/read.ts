@@ -9,6 +9,7 @@ import { tuning } from '../../plan/tuning.ts'
 import { position } from '../../plan/window.ts'
 import { undecodable } from '../errors.ts'
 import { type Layout, type LayoutOptions, layoutOf, type Placed } from './layout.ts'
+import { hasWholeNumbers, isRule, readFoot, refuseTotals, refuseUnits } from './margins.ts'
 import { type BadLines, type Body, expectToParse, type TextField, tooLong } from './parse.ts'
 import { type HeadRow, readHead } from './records.ts'
 import {
@@ -16,6 +17,7 @@ import {
   findSeparator,
   findTitle,
   refuseGroupingPoints,
+  refuseSplitDecimals,
   statedSeparator,
   titleError,
 } from './sniff.ts'
@@ -34,6 +36,8 @@ export interface TextColumn extends Placed {
   /** Each field, or NULL where it spells a missing value. */
   text(): Expr
   typed(masked: boolean): Expr
+  /** Where fields have types of their own, as cells do: each in its type, or NULL. */
+  readonly objects?: Expr
 }
 
 /** What the user's keywords will ask of a `TextColumn`: one of its methods, or with `both`, `text` and `typed`. */
@@ -46,6 +50,9 @@ export interface TextOptions extends LayoutOptions {
   readonly otherSeparators?: string
   /** The user has not said where the header is, so a title may stand above it. */
   readonly findsHeader: boolean
+  /** Nor what stands under the header, or at the foot. */
+  readonly findsUnits: boolean
+  readonly findsFooter: boolean
   /** A count of rows to skip, or a test of each row's number. */
   readonly skiprows: number | ((row: number) => boolean)
   readonly skipfooter: number
@@ -95,14 +102,46 @@ function readStart(file: StableFile, options: TextOptions) {
   return { dialect, skips, head, title }
 }
 
+/** The first rows, with any rule under the header taken for part of it. */
+function withoutRule(head: HeadRow[]): HeadRow[] {
+  const [header, rule, ...data] = head
+  return rule && isRule(rule.fields, header.fields) ? [{ ...header, row: rule.row, next: rule.next }, ...data] : head
+}
+
+/** Where the data ends. It refuses rows at either end that would spoil the columns. */
+function endOfData(
+  file: StableFile,
+  dialect: Dialect,
+  data: readonly HeadRow[],
+  layout: Layout,
+  options: TextOptions,
+): number {
+  const placed = [...layout.index, ...layout.columns]
+  if (data.length === 0 || layout.width < 2) return file.size
+  const missing = new Set(placed.flatMap((column) => options.spelling(column).missing))
+  const present = (fields: readonly string[]) => fields.map((field) => (missing.has(field) ? '' : field))
+  const sampleBefore = (end: number) => data.flatMap(({ fields, offset }) => (offset < end ? [present(fields)] : []))
+  const isOpen = !placed.every(options.isStated)
+  const foot = options.findsFooter && !dialect.lineterminator ? readFoot(file, dialect) : undefined
+  const { end = file.size, filledEnd = end, last } = foot ?? {}
+  if (isOpen && options.findsUnits) refuseUnits(file.path, sampleBefore(last?.offset ?? end), data[0].row)
+  // In an index, "Total" is a label like any other.
+  if (isOpen && last && layout.index.length === 0)
+    refuseTotals(file.path, sampleBefore(last.offset), last.fields, last.lines)
+  return filledEnd < end && hasWholeNumbers(sampleBefore(filledEnd)) ? filledEnd : end
+}
+
 function plan(file: StableFile, options: TextOptions): Plan {
-  const { dialect, skips, head, title } = readStart(file, options)
+  const { dialect, skips, head: start, title } = readStart(file, options)
   if (title) {
     const header = readHead(file, dialect, skips, title.rows + 1, title.rows + 1).at(-1) as HeadRow
     if (!title.certain) throw titleError(file.path, header)
     return plan(file, { ...options, dialect, otherSeparators: undefined, findsHeader: false, skiprows: header.row })
   }
   const { skipfooter, usecols, skiprows } = options
+  const head = options.findsUnits ? withoutRule(start) : start
+  if (options.otherSeparators && dialect.sep === ',' && options.findsUnits && options.indexCol === undefined)
+    refuseSplitDecimals(file.path, head)
   const layout = layoutOf(
     head.map(({ fields }) => fields),
     options,
@@ -112,7 +151,9 @@ function plan(file: StableFile, options: TextOptions): Plan {
   const nrows = layout.columns.length + layout.index.length > 0 ? options.nrows : 0
   const badLines = usecols ? 'cut' : options.badLines
   // A footer may be among the first rows, and must not be taken for data.
-  const data = head.slice(headRows, Math.min(head.length - skipfooter, headRows + (nrows ?? SAMPLE_ROWS)))
+  const rows = head.slice(headRows, Math.max(Math.min(head.length - skipfooter, headRows + (nrows ?? SAMPLE_ROWS)), 0))
+  const end = endOfData(file, dialect, rows, layout, options)
+  const data = rows.filter(({ offset }) => offset < end)
   const long = data.find(({ fields }) => fields.length > width)
   if (long && badLines === 'error') throw tooLong(width, long.row, long.fields.length)
   const placed = [...layout.index, ...layout.columns]
@@ -137,12 +178,14 @@ function plan(file: StableFile, options: TextOptions): Plan {
   const rowBytes = data.length > 0 ? (data[data.length - 1].next - first.offset) / data.length : width
   const later = typeof skiprows === 'function' ? skips : undefined
   return {
-    body: { file, dialect, first, skips: later, width, nrows, skipfooter, badLines, rowBytes },
+    body: { file, dialect, first, end, skips: later, width, nrows, skipfooter, badLines, rowBytes },
     layout,
     spellings,
     sample,
   }
 }
+
+const NO_VALUES: Spelling = { missing: [''], trues: [], falses: [], decimal: '.' }
 
 function tableOf({ layout, spellings, sample, body }: Plan, options: TextOptions): TextTable {
   const fields = [...layout.index, ...layout.columns].map((placed, i): TextField => {
@@ -156,7 +199,10 @@ function tableOf({ layout, spellings, sample, body }: Plan, options: TextOptions
       isText: need === 'raw' || need === 'text',
     }
   })
-  return new TextTable(options.description, body, fields)
+  const unnamed = layout.unnamed.map(
+    (position): TextField => ({ position, spelling: NO_VALUES, keepsText: false, isText: false, mustBeEmpty: true }),
+  )
+  return new TextTable(options.description, body, [...fields, ...unnamed])
 }
 
 function frameOf({ layout, spellings, body }: Plan, options: TextOptions, table: TextTable, start = 0): Frame {

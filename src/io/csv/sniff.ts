@@ -1,16 +1,19 @@
 // Telling from a file's first rows how it was saved, where pandas' defaults would make rubbish of it.
 import type { StableFile } from '../../engine/files.ts'
-import { ParserError } from '../../plan/errors.ts'
+import { ParserError, ValueError } from '../../plan/errors.ts'
 import { repr } from '../../plan/scalars.ts'
+import { UnicodeDecodeError } from '../errors.ts'
 import { type HeadRow, readHead } from './records.ts'
 import type { Dialect } from './tokenizer.ts'
 import { DEFAULT_MISSING } from './values.ts'
 
 const SNIFFED_ROWS = 60
 const MAX_TITLE_ROWS = 20
+const FIRST_LINE_BYTES = 2 ** 14
+const LEAST_SHARE = 0.5
 
 const isEmpty = (field: string): boolean => field.trim() === ''
-const isNumberLike = (field: string): boolean => /^\s*[-+]?[.,]?\d[\d.,:/ eE+-]*$/.test(field)
+export const isNumberLike = (field: string): boolean => /^\s*[-+]?[.,]?\d[\d.,:/ eE+-]*$/.test(field)
 
 type Row = Pick<HeadRow, 'fields' | 'row'>
 
@@ -43,12 +46,17 @@ export function findTitle(rows: readonly Row[]): { rows: number; certain: boolea
   const [first] = rows
   if (first.fields.length >= width && !isLone(first)) return undefined
   const certain = header.length >= width && header.some(isOverNumbers)
+  const isNarrow = at > 1 && rows.slice(0, at).every(({ fields }) => fields.length < width)
   const isLikely =
-    isLone(first) && width > 2 && rows[at].fields.length === width && !header.every(isNumberLike) && below.length > 0
+    (isLone(first) || isNarrow) &&
+    width > 2 &&
+    rows[at].fields.length === width &&
+    !header.every(isNumberLike) &&
+    below.length > 0
   return certain || isLikely ? { rows: at, certain } : undefined
 }
 
-export function titleError(path: string, header: Row): ParserError {
+export function titleError(path: string, header: Pick<Row, 'row'>): ParserError {
   const advice = `If the names are on line ${header.row + 1}, pass { skiprows: ${header.row} }; otherwise pass { header: 0 }.`
   return new ParserError(`${repr(path)} seems to have a title above its header. ${advice}`)
 }
@@ -57,7 +65,8 @@ function rowsWith(file: StableFile, dialect: Dialect, skips: (row: number) => bo
   try {
     return readHead(file, dialect, skips, 2, SNIFFED_ROWS)
   } catch (error) {
-    if (error instanceof ParserError) return []
+    // Another separator may make a record too wide, or leave a quote open.
+    if (error instanceof ValueError && !(error instanceof UnicodeDecodeError)) return []
     throw error
   }
 }
@@ -69,6 +78,8 @@ export function findSeparator(
   skips: (row: number) => boolean,
   others: string,
 ): string {
+  // R quotes each name, and puts spaces between them.
+  if (/^("[^"\n]*" )+"[^"\n]*"\r?\n/.test(file.read(0, FIRST_LINE_BYTES).toString())) return ' '
   const [usual, ...rivals] = [dialect.sep as string, ...others].map((sep) => {
     const all = rowsWith(file, { ...dialect, sep }, skips)
     const rows = all.slice(findTitle(all)?.rows ?? 0)
@@ -78,14 +89,31 @@ export function findSeparator(
       ({ fields }) => fields.length === width || (fields.length === width + 1 && fields[width] === ''),
     )
     const hasOnlyDecimalCommas = rows.every(({ fields }) => fields.every((field) => !/(^|\D),|,(\D|$)/.test(field)))
-    return { sep, width, share: width > 1 ? fitting.length / rows.length : 0, hasOnlyDecimalCommas }
+    // R gives the labels of its rows no name.
+    const hasRowNames = rows.slice(1).every(({ fields }) => fields.length === width + 1)
+    const share = width > 1 ? Math.max(fitting.length / rows.length, hasRowNames ? LEAST_SHARE : 0) : 0
+    return { sep, width, share, hasOnlyDecimalCommas }
   })
-  const [best] = rivals.filter(({ share }) => share >= 0.5).sort((a, b) => b.share - a.share || b.width - a.width)
+  const [best] = rivals
+    .filter(({ share }) => share >= LEAST_SHARE)
+    .sort((a, b) => b.share - a.share || b.width - a.width)
   // Text holds commas by chance, but hardly ever tabs.
   if (!best || (usual.sep === '\t' && usual.width > 1)) return usual.sep
   const isCloser = best.share > usual.share && (usual.width === 1 || best.width >= usual.width)
   const winsTie = best.share === usual.share && (best.width > usual.width || best.hasOnlyDecimalCommas)
   return isCloser || winsTie ? best.sep : usual.sep
+}
+
+/** One column of decimal commas has no separator to show what its commas are. Labels that count up are an index. */
+export function refuseSplitDecimals(path: string, [header, ...rows]: readonly Row[]): void {
+  const lines = rows.map(({ fields }) => fields.join())
+  const isCounted = rows.every(({ fields }, i) => Number(fields[0]) === Number(rows[0].fields[0]) + i)
+  if (header?.fields.length !== 1 || isCounted || !lines.every((line) => /^-?\d+(,\d+)?$/.test(line))) return
+  const split = rows.find(({ fields }) => fields.length > 1)
+  if (split)
+    throw new ParserError(
+      `${repr(split.fields.join())} in ${repr(path)} could be one number or two. Pass { sep: ';', decimal: ',' } or { sep: ',' }.`,
+    )
 }
 
 /** Excel's way of naming the separator, on a first line of its own. */
@@ -95,6 +123,8 @@ export function statedSeparator(file: StableFile): string | undefined {
 
 export const COMMA_NUMBER = /^[-+]?(\d*|\d{1,3}([. \u00a0\u202f]\d{3})+)(,\d+)?([eE][-+]?\d+)?$/
 const isGrouped = (field: string, mark: string) => new RegExp(`^[-+]?[1-9]\\d{0,2}(\\${mark}\\d{3})+$`).test(field)
+
+const isPadded = (field: string) => field.endsWith('0') && isGrouped(field, '.')
 
 type Columns = readonly (readonly string[])[]
 
@@ -135,17 +165,26 @@ export function findDecimalCommas(
   likelyContinental: boolean,
 ): Map<number, string | undefined> {
   const { numeric, commas, points, hasDecimalPoints } = marksIn(columns)
-  if (commas.length === 0 || hasDecimalPoints) return new Map()
+  if (hasDecimalPoints) return new Map()
+  if (commas.length === 0) {
+    // 12.500 has a fixed count of decimals, if it has any, and then 999 would have them too.
+    const uneven = numeric.find(
+      ([, values]) => values.some(isPadded) && values.some((value) => /^-?[1-9]\d{0,2}$/.test(value)),
+    )
+    if (uneven && likelyContinental)
+      throw refusal(path, uneven[1].find(isPadded) as string, "{ decimal: ',', thousands: '.' } or { decimal: '.' }")
+    return new Map()
+  }
   if (commas.every((value) => isGrouped(value, ','))) {
     if (!likelyContinental) return new Map()
     throw refusal(path, commas[0], "{ decimal: ',' } or { thousands: ',' }")
   }
   if (points.length > 0 && !points.some((value) => /\..*[.,]/.test(value)))
     throw refusal(path, points[0], "{ decimal: ',', thousands: '.' } or { decimal: ',' }")
-  // With no comma of its own, 612 345 678 may as well be a telephone number.
+  // With no comma of its own, 612 345 678 may as well be a telephone number, unless its spaces are of the unbreakable kind.
   const spaceIn = (values: readonly string[]) =>
     values.some((value) => value.includes(','))
       ? (/\d(\s)\d/.exec(values.join())?.[1] ?? /\d(\s)\d/.exec(commas.join())?.[1])
-      : undefined
+      : /\d([\u00a0\u202f])\d/.exec(values.join())?.[1]
   return new Map(numeric.map(([position, values]) => [position, points.length > 0 ? '.' : spaceIn(values)]))
 }

@@ -41,6 +41,8 @@ export function* parseLines(file: StableFile): Generator<Json> {
     rest = lines.pop() as string
     for (const line of lines) {
       number++
+      if (number === 1 && line.trim() === '[')
+        throw new ValueError(`${repr(file.path)} holds one array, not a value on each line. Leave out { lines: true }.`)
       if (line.trim()) yield parseJson(line, where)
     }
   }

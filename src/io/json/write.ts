@@ -86,21 +86,42 @@ export function asciiOnly(fill: Fill): Fill {
   }
 }
 
+const [QUOTE, BACKSLASH, COMMA, NEWLINE, SPACE] = Buffer.from('"\\,\n ')
+/** For each byte, how it changes the depth of nesting. */
+const NESTING = Int8Array.from({ length: 256 }, (_, byte) => {
+  const character = String.fromCharCode(byte)
+  return Number('[{'.includes(character)) - Number(']}'.includes(character))
+})
+
 export function indented(fill: Fill, indent: number): Fill {
-  let [depth, inText, isEscaped, isOpened] = [0, false, false, false]
-  const pad = () => ' '.repeat(depth * indent)
-  const lay = (character: string): string => {
-    if (inText) {
-      inText = isEscaped || character !== '"'
-      isEscaped = !isEscaped && character === '\\'
-      return character
+  const state = { depth: 0, inText: false, isEscaped: false, isOpened: false }
+  let output = Buffer.alloc(0)
+  return converting(fill, (json) => {
+    const bytes = Buffer.from(json)
+    let { depth, inText, isEscaped, isOpened } = state
+    let length = 0
+    for (let at = 0; at < bytes.length; at++) {
+      const byte = bytes[at]
+      const most = length + 2 * depth * indent + 2
+      if (most > output.length) output = Buffer.concat([output], 2 * most)
+      if (inText) {
+        inText = isEscaped || byte !== QUOTE
+        isEscaped = !isEscaped && byte === BACKSLASH
+        output[length++] = byte
+        continue
+      }
+      const change = NESTING[byte]
+      if (change < 0) output[length++] = NEWLINE
+      const before = change < 0 ? depth - 1 : isOpened ? depth : 0
+      for (let i = before * indent; i > 0; i--) output[length++] = SPACE
+      output[length++] = byte
+      if (change > 0 || byte === COMMA) output[length++] = NEWLINE
+      for (let i = byte === COMMA ? depth * indent : 0; i > 0; i--) output[length++] = SPACE
+      depth += change
+      inText = byte === QUOTE
+      isOpened = change > 0
     }
-    const lead = isOpened && !']}'.includes(character) ? pad() : ''
-    inText = character === '"'
-    isOpened = '[{'.includes(character)
-    depth += Number(isOpened) - Number(']}'.includes(character))
-    if (isOpened) return `${lead}${character}\n`
-    return ']}'.includes(character) ? `\n${pad()}${character}` : character === ',' ? `,\n${pad()}` : lead + character
-  }
-  return converting(fill, (json) => Array.from(json, lay).join(''))
+    Object.assign(state, { depth, inText, isEscaped, isOpened })
+    return output.subarray(0, length)
+  })
 }

@@ -195,6 +195,16 @@ writtenByPython(
   (path) => pd.read_orc(path),
 )
 
+const ZONED =
+  "pd.DataFrame({'n': [1, 2], 'z': pd.to_datetime(['1960-03-30 01:02:03', None], utc=True).tz_convert('Europe/Paris'), 't': pd.date_range('2024-03-30', periods=2)})"
+writtenByPython(`${ZONED}.to_orc(path)`, 'pd.read_orc(path)', (path) => pd.read_orc(path))
+
+test('times with a zone stay instants in ORC', async () => {
+  const source = newPath()
+  await inPython(`${ZONED}.to_parquet(path)`, source)
+  await sameForPandas(`${ZONED}.to_orc(path)`, 'pd.read_orc(path)', (path) => pd.read_parquet(source).to_orc(path))
+})
+
 test('writes ORC', () =>
   sameForPandas('df.to_orc(path)', 'pd.read_orc(path)', (path, { df }) => df.to_orc(path), { df: FRAMES.gaps }))
 

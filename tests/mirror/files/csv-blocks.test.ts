@@ -138,3 +138,18 @@ test('callbacks are asked about each row once, even when a late float has the fi
   expect([df.a.dtype, df.length, df.b.sum(), mended]).toEqual(['float64', 19_800, 19_802, [['1', '2', '3']]])
   expect(asked).toEqual(Array.from({ length: 20_001 }, (_, row) => row))
 })
+
+test('short rows under a wide header fill several blocks of one stretch', () => {
+  const names = Array.from({ length: 300 }, (_, i) => `c${i}`)
+  const path = fileWith(`${names}\n${names}\n${many((i) => `${i}\n`)}`.replace(/\nc0/, '\n0.5'))
+  return checkFile(path, "pd.read_csv(path, header=0, low_memory=False)[['c0', 'c299']]", () =>
+    pd.read_csv(path, { header: 0 }).get(['c0', 'c299']),
+  )
+})
+
+test('a dict of dtypes is read once, not once for each column', () => {
+  const names = Array.from({ length: 100 }, (_, i) => `c${i}`)
+  let reads = 0
+  const dtype = Object.defineProperty({}, 'c7', { enumerable: true, get: () => ++reads && 'float32' })
+  expect([pd.read_csv(fileWith(`${names}\n${[...names.keys()]}\n`), { dtype }).c7.dtype, reads]).toEqual(['float32', 1])
+})

@@ -162,6 +162,7 @@ describe('keywords', () => {
   reads('a::b\n1::x\n', { sep: '::' })
   reads('a , b\n1 ,x\n', { sep: '\\s*,\\s*' })
   reads('a§b\n1§x\n', { sep: '§' })
+  reads('a§"b"§c\n"1"§"x§""y""§"§5" pipe\n§"§"§""\n', { sep: '§' })
   reads('a:b\n1:x\n', { sep: null })
   reads('a|b\n1|x\n', { delimiter: '|' })
   reads('a, b\n1, "x, y"\n', { skipinitialspace: true })
@@ -221,6 +222,14 @@ describe('keywords', () => {
     )
   })
 
+  test('dates are parsed from what a converter gives', () =>
+    checkFile(
+      fileWith(column('on 2024-01-02', 'on 2024-03-04')),
+      "pd.read_csv(path, converters={'a': lambda v: v[3:]}, parse_dates=['a'])",
+      (path) => pd.read_csv(path, { converters: { a: (v) => v.slice(3) }, parse_dates: ['a'] }),
+      { fallbacks: 1 },
+    ))
+
   test('chunksize', () =>
     checkFile(fileWith(column(1, 2, 3.5, 4, 'x')), 'list(pd.read_csv(path, chunksize=2))', (path) => [
       ...pd.read_csv(path, { chunksize: 2 }),
@@ -273,7 +282,7 @@ describe('files as people save them', () => {
     [Buffer.from('a;b\n01.02.2024;x\n'), { parse_dates: ['a'] }, /dayfirst/],
     [Buffer.from('a,b\né,1\n', 'latin1'), {}, /encoding/],
     [Buffer.from(`a,b\n${'x,1\n'.repeat(999)}é,1\n`, 'latin1'), {}, /encoding/],
-    [Buffer.from('\ufeffa,b\n1,2\n', 'utf16le'), {}, /encoding/],
+    [Buffer.from('\ufeffa,b\n1,2\n', 'utf16le'), { encoding: 'utf-8' }, /encoding/],
     [Buffer.from('a,b\n1,2\n', 'utf16le'), {}, /encoding/],
   ])
     test(`a guess is refused with ${advice}`, () => expect(() => pd.read_csv(bytes, options).to_dict()).toThrow(advice))

@@ -20,6 +20,10 @@ for (const options of [
   { skipfooter: 1 },
   { dtype: { i: 'float64', n: 'str' } },
   { na_values: ['x'] },
+  { dtype: 'object' },
+  { dtype: 'str' },
+  { dtype_backend: 'numpy_nullable' },
+  { parse_dates: ['t'], index_col: 't' },
   { sheet_name: 'nope' },
   { sheet_name: 3 },
   { sheet_name: null },
@@ -30,6 +34,11 @@ const LEVELS =
   "pd.DataFrame([[1, 2, 3]] * 3, index=pd.MultiIndex.from_tuples([('a', 1), ('a', 2), ('b', 1)], names=['k', 'j']), columns=pd.MultiIndex.from_tuples([('x', 'p'), ('x', 'q'), ('y', 'p')]))"
 reads(`${LEVELS}.to_excel(path)`, { header: [0, 1], index_col: [0, 1] })
 reads('pd.DataFrame().to_excel(path)')
+for (const options of [{}, { dtype: { a: 'boolean' } }, { dtype: 'object' }])
+  reads(
+    "pd.DataFrame({'a': [True, None, False], 'b': [True, 2, False], 'c': [True, 2.5, None]}).to_excel(path)",
+    options,
+  )
 
 const writes = (df, options = {}) =>
   sameForPandas(

@@ -46,6 +46,13 @@ describe('to_json', () => {
     same(`df.to_json(None${keywords(options)})`, ({ df }) => df.to_json(null, options))
   same('floats.to_json()', ({ floats }) => floats.to_json())
   same('nested.to_json()', ({ nested }) => nested.to_json(), { fallbacks: 1 })
+  same("pd.Series(pd.to_timedelta(['1500ms', '10us', '10s'])).to_json(date_format='iso')", () =>
+    pd.Series(pd.to_timedelta(['1500ms', '10us', '10s'])).to_json({ date_format: 'iso' }),
+  )
+  const long = series(Array.from({ length: 9000 }, (_, i) => `é"[{,\\${i}`))
+  mirror({ long })('long.to_json(indent=3, force_ascii=False)', ({ long }) =>
+    long.to_json({ indent: 3, force_ascii: false }),
+  )
   same("df.set_index('t').head(1).to_json()", ({ df }) => df.set_index('t').head(1).to_json())
   same("(df.t - pd.Timestamp('2020-01-03')).to_json(date_format='iso')", ({ df }) =>
     df.t.sub(pd.Timestamp('2020-01-03')).to_json({ date_format: 'iso' }),

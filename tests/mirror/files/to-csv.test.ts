@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import pd from '../../../src/index.ts'
 import { FRAMES, frame, SERIES, series } from '../../harness/fixtures.ts'
 import { across, mirror } from '../../harness/mirror.ts'
-import { checkFile, inPython, keywords, newPath } from './support.ts'
+import { checkFile, inPython, keywords, newPath, sameForPandas } from './support.ts'
 
 across('df', FRAMES)('df.to_csv()', ({ df }) => df.to_csv())
 across('s', SERIES)('s.to_csv()', ({ s }) => s.to_csv())
@@ -76,3 +76,15 @@ for (const suffix of ['.gz', '.zip', '.xz', '.zst']) {
     await checkFile(path, `pd.read_csv(${source})`, () => pd.read_csv(path))
   })
 }
+
+for (const encoding of ['ascii', 'latin1'])
+  test(`${encoding} holds no more than its own characters`, async () => {
+    const df = pd.DataFrame({ a: ['€é😀'] })
+    expect(() => df.to_csv(newPath(), { encoding })).toThrow("can't encode character '€'")
+    for (const errors of ['replace', 'ignore'])
+      await sameForPandas(
+        `pd.DataFrame({'a': ['€é😀']}).to_csv(path, encoding='${encoding}', errors='${errors}')`,
+        "pd.read_csv(path, encoding='latin1')",
+        (path) => df.to_csv(path, { encoding, errors }),
+      )
+  })
