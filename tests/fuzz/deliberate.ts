@@ -147,8 +147,10 @@ export const DELIBERATE = {
       /concat|combine_first|join| \+ /.test(step) && actual.message === 'cannot join with no overlapping index names',
   },
   'differences that wrap': {
-    page: '`diff` of integers does not wrap',
-    applies: (difference, { step }) => {
+    page: '`diff` and `quantile` of integers do not wrap',
+    applies: (difference, { step, source }) => {
+      if (/quantile|describe|median/.test(step) && /922337203685477580/.test(source))
+        return numbersIn(difference).every((number) => Math.abs(number) > 2 ** 59)
       const [theirs, ours] = numbersIn(difference)
       const isWrapped = (bits) => Math.abs(Math.abs(theirs - ours) / 2 ** bits - 1) < 1e-9
       return step.includes('diff') && [8, 16, 32, 64].some(isWrapped)
@@ -171,7 +173,7 @@ export const DELIBERATE = {
   },
   'tuples in cells': {
     page: 'A tuple in a cell is a list',
-    applies: (difference, { py }) => py.includes('idxmax') && printsAlike(difference, /[()[\]]/g),
+    applies: (difference, { py }) => py.includes('idxmax') && printsAlike(difference, /[()[\]]|nan|None|NaT|<NA>/g),
   },
   'assigning to a column named index': {
     page: 'For a column of that name use `assign`',
@@ -221,6 +223,24 @@ export const DELIBERATE = {
   'line breaks in labels of no rows': {
     page: 'escapes line breaks in its labels',
     applies: (difference) => difference.includes('Empty DataFrame') && printsAlike(difference, /\\n|\n/g),
+  },
+  'remainders of huge floats': {
+    page: 'are exact only while the quotient is below 2^53',
+    applies: (difference, { step, source }) =>
+      / % /.test(step) &&
+      /e\+300|\d{16}/.test(source) &&
+      numbersIn(difference).some(Number.isFinite) &&
+      !/"int"/.test(difference),
+  },
+  'gaps among rising categories': {
+    page: 'Values with a gap are never monotonic',
+    applies: (_, { expected, step, py, source }) =>
+      step.includes('is_monotonic') && /category|pd\.cut/.test(source + py) && results(expected).at(-2) === true,
+  },
+  'frequency of picked rows': {
+    page: 'A time index loses its `freq`',
+    applies: (difference) =>
+      /pandas has .*(Freq: |freq=').*, we have /s.test(difference) && printsAlike(difference, /Freq: \S+|freq=[^)]*/g),
   },
   'narrow labels in a range': {
     page: '`set_index` keeps a narrow integer dtype',

@@ -248,8 +248,11 @@ export function sharedKey(relation: Join, left: Expr, right: Expr): Expr {
 /** The order of one side's rows, seen from the join. Rows that have nothing from that side come last. */
 export function orderIn(relation: Join, side: 'left' | 'right', { order }: Rows): Rows['order'] {
   const keys = order.map((key) => ({ ...key, expr: joinColumn(relation, side, key.expr) }))
-  const gapsWouldLead = isOptional(relation, side) && order.some((key) => key.missingFirst)
-  return gapsWouldLead ? [{ expr: lacks(relation, side) }, ...keys] : keys
+  // Such rows have NULL for every key, which may sort first, or tie with a row whose own keys are all missing.
+  const needsKey =
+    isOptional(relation, side) &&
+    (order.some((key) => key.missingFirst) || order.findLast((key) => !key.expr.nullable) === undefined)
+  return needsKey ? [{ expr: lacks(relation, side) }, ...keys] : keys
 }
 
 type How = 'outer' | 'inner' | 'left' | 'right'

@@ -19,6 +19,7 @@ import { frameOf, wrapIndex, wrapSeries } from '../core/handle.ts'
 import { missingKey } from '../core/labels.ts'
 import type { Cell, Index, Key, Series } from '../core/types.ts'
 import { randomKey } from '../indexing/picking.ts'
+import { Groups } from './groups.ts'
 import { type GroupByState, groupByOf, installOnGroupBy, perRowResult } from './handle.ts'
 import { partsOf } from './parts.ts'
 
@@ -65,7 +66,10 @@ class GroupRows<Result> {
   ngroup(...args: Args<{ ascending?: boolean }, ['ascending']>): Series {
     const { ascending = true, ...rest } = named(args, ['ascending'])
     refuse(rest)
-    const { groups, frame } = groupByOf(this)
+    const { groups: all, frame } = groupByOf(this)
+    // Categories that no row has get no number.
+    const groups =
+      all.options.observed === false ? new Groups(all.source, all.keys, { ...all.options, observed: true }) : all
     return wrapSeries(
       seriesOver(frame, groups.spread(position(ascending ? groups.result.rows : reversed(groups.result.rows)))),
     )

@@ -1,6 +1,16 @@
 // Putting new values into a column, whose dtype changes only if a value that does not fit is really used.
 
-import { BOOL, commonDType, FLOAT64, holdsNumbers, isMasked, isObject, sameDType, withMissing } from '../dtypes.ts'
+import {
+  BOOL,
+  commonDType,
+  FLOAT64,
+  holdsNumbers,
+  isMasked,
+  isNumeric,
+  isObject,
+  sameDType,
+  withMissing,
+} from '../dtypes.ts'
 import { constantOf, deferred, literal, matched, maxWeight, settle, sql } from '../expr.ts'
 import { asLabelOf, fits } from '../infer.ts'
 import type { Expr } from '../nodes.ts'
@@ -87,9 +97,17 @@ function put(
   const { dtype } = column
   const value = settle(unsettled)
   const narrow = narrowed(value, dtype)
-  if (narrow?.loses === FALSE) return merge(column, narrow.value)
+  const wider = (): Expr => {
+    const wide = widened(dtype, value)
+    return merge(cast(column, wide), cast(value, wide))
+  }
+  // Plain numbers cannot hold `pd.NA`, and pandas judges that by the whole of `value`.
+  const mayBringNA = !strict && isNumeric(dtype) && !isMasked(dtype) && isMasked(value.dtype) && value.nullable
+  const bringsNA = () => mayBringNA && probe(isMissing(value)) && probe(condition)
+  if (narrow?.loses === FALSE && !mayBringNA) return merge(column, narrow.value)
   const neverWidens = dtype.kind === 'category' || (isMasked(dtype) && dtype.kind !== 'str')
   const decide = (): Expr => {
+    if (bringsNA()) return wider()
     if (!probe(narrow ? allOf([condition, narrow.loses]) : condition))
       return narrow ? merge(column, narrow.value) : column
     const onlyGaps = () =>
@@ -97,8 +115,7 @@ function put(
       !dtype.na &&
       !probe(allOf([condition, isPresent(value), narrow?.loses ?? literal(true, BOOL)]))
     if (neverWidens || (strict && !isObject(dtype) && !onlyGaps())) throw refusal(dtype, value)
-    const wide = widened(dtype, value)
-    return merge(cast(column, wide), cast(value, wide))
+    return wider()
   }
   // An error must come at the call.
   return strict || neverWidens ? decide() : deferred(decide, maxWeight([column, condition, value]))

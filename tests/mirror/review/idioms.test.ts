@@ -85,6 +85,10 @@ twins(
   df.groupby(['j', df['t'].dt.to_period('M')]).size().unstack().assign(total=1)
   d = df.groupby(['j', 't']).size().unstack(); d['7 or more'] = 1; d.columns.tolist()
   df['k'].str[::-1]
+  df['f'].where(df['b'], df['n'])
+  df['i'].where(df['n'].isna(), df['n'])
+  df['f'].fillna(df['n'])
+  df['f'].where(df['b'], df['n'].fillna(1))
   pd.DataFrame([df['f'], df['f']])
   pd.Series([2, None, 1], dtype='category')
   pd.DataFrame(None, columns=['a', 'b']).assign(a=[1, 2])`,
