@@ -362,7 +362,8 @@ export const DELIBERATE = {
   'interval ends beside a gap': {
     page: 'Intervals keep whole ends',
     applies: (difference) =>
-      (/\.object: pandas has "[[(]/.test(difference) && alikeAfter(difference, (text) => text.replaceAll('.0', ''))) ||
+      (/(\.object|values\[\d+\]): pandas has "[[(]/.test(difference) &&
+        alikeAfter(difference, (text) => text.replaceAll('.0', ''))) ||
       printsAlike(difference, /(?<=[[(]-?\d+)\.0(?=, )|(?<=[[(]\S+, -?\d+)\.0(?=[\])])/g),
   },
 }

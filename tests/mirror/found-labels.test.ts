@@ -40,6 +40,7 @@ twins(
   (1 - df[['v']]).astype('Int64').cumsum()
   pd.concat([df.groupby('f', dropna=False)[['v']].sum(), df['t']], axis=1)
   df.astype({'a': 'category'}).groupby(['v', 'a'], observed=False).ngroup()
+  df['c'].astype('string').head(2).value_counts(dropna=False).index
   pd.Series([90, None], dtype='timedelta64[ms]')
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series(['x', None], dtype='category')})
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series([1.5, 2, 3])})`,

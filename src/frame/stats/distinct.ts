@@ -99,8 +99,11 @@ export function countValues(
   const series = normalize
     ? seriesOver(result, share(), 'proportion')
     : seriesOver(result, retyped(counts, withMask(INT64, masked)), 'count')
-  // The nullable dtypes count their missing values last.
-  const inOrder = masked ? sortFrame(series, [{ expr: isMissing(result.index[0].expr) }]) : series
+  // Nullable numbers and booleans count their missing values last.
+  const inOrder =
+    masked && keys[0].expr.dtype.kind !== 'str'
+      ? sortFrame(series, [{ expr: isMissing(result.index[0].expr) }])
+      : series
   return sort ? sortFrame(inOrder, [{ expr: counts, descending: !ascending }]) : inOrder
 }
 
