@@ -141,7 +141,7 @@ function records(frame: Frame, into: Into, convert?: (value: unknown) => unknown
   const { vectors, length } = fetchColumns(frame)
   const keys = frame.columns.map(({ label }) => toUser(label))
   const columns = vectors.map((vector) => (convert ? userValues(vector).map(convert) : userValues(vector)))
-  return Array.from({ length: keys.length > 0 ? length : 0 }, (_, row) => dict(into, keys, (i) => columns[i][row]))
+  return Array.from({ length }, (_, row) => dict(into, keys, (i) => columns[i][row]))
 }
 
 function* rowsOf(frame: Frame): Generator<[Cell, Series]> {

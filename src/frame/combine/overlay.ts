@@ -25,7 +25,7 @@ import { count, exists, reduce } from '../../runtime/look.ts'
 import { indexOf } from '../axes/labels.ts'
 import { columnValue, DataFrame as makeDataFrame, Series as makeSeries } from '../basics/construct.ts'
 import { cellAt } from '../basics/convert.ts'
-import { aligned, byPosition, indexesEqual, probeOf, reindexedLike, united } from '../core/align.ts'
+import { aligned, byPosition, hasUniqueIndex, indexesEqual, probeOf, reindexedLike, united } from '../core/align.ts'
 import { type Args, alsoByName, axisNumber, named, refuse, required } from '../core/args.ts'
 import { computeInJavaScript } from '../core/callbacks.ts'
 import {
@@ -132,6 +132,8 @@ class Overlay {
     refuse(rest)
     const frame = frameOf(this)
     const source = frameOf((isDataFrame(this) ? makeDataFrame : makeSeries)(required(other, 'other') as Cell))
+    if (isDataFrame(this) && !hasUniqueIndex(source))
+      throw new ValueError('Update not allowed with duplicate indexes on other.')
     const lined = reindexedLike(frame, source)
     repoint(
       this,

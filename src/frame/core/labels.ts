@@ -245,22 +245,30 @@ export function paddedLabel(label: Label, levels: number): Label {
 }
 
 /** pandas' error when a list names labels that an axis lacks. */
-export function notInAxis(wanted: readonly Label[], absent: readonly Label[], axis: 'index' | 'columns'): KeyError {
+export function notInAxis(
+  wanted: readonly Label[],
+  absent: readonly Label[],
+  axis: 'index' | 'columns',
+  name: Label = null,
+): KeyError {
   if (absent.length < wanted.length) return keyError(`${labelList(absent)} not in index`)
-  return keyError(`None of [${indexText(wanted)}] are in the [${axis}]`)
+  return keyError(`None of [${namedIndexText(wanted, name)}] are in the [${axis}]`)
 }
 
 /** A short list of labels as pandas shows an Index in an error. */
-export function indexText(labels: readonly Label[]): string {
+export const indexText = (labels: readonly Label[]): string => namedIndexText(labels, null)
+
+function namedIndexText(labels: readonly Label[], name: Label): string {
   const { dtype } = vectorOf(labels)
-  return `Index(${labelList(labels)}, dtype='${isObject(dtype) ? 'object' : dtype.name}')`
+  return `Index(${labelList(labels)}, dtype='${isObject(dtype) ? 'object' : dtype.name}'${name === null ? '' : `, name=${labelRepr(name)}`})`
 }
 
 /** The positions of the columns that a list of labels picks, in its order. */
 export function columnPositions(frame: Frame, labels: readonly Label[]): number[] {
   const found = labels.map((label) => findColumns(frame, label))
   const absent = labels.filter((_, i) => found[i].length === 0)
-  if (absent.length > 0) throw notInAxis(labels, absent, 'columns')
+  if (absent.length > 0)
+    throw notInAxis(labels, absent, 'columns', frame.header.names.length === 1 ? frame.header.names[0] : null)
   return found.flat()
 }
 

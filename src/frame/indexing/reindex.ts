@@ -19,16 +19,17 @@ import {
   orElse,
   TRUE,
 } from '../../plan/functions/logic.ts'
-import { boxed } from '../../plan/functions/mixed.ts'
+import { boxed, sortKeys } from '../../plan/functions/mixed.ts'
 import { filled, replaced } from '../../plan/functions/replace.ts'
 import { ticks } from '../../plan/functions/tables.ts'
 import { asLabelOf, fits, rangeVector, readAs, toScalar, vectorOf } from '../../plan/infer.ts'
 import type { Expr, KeyPairs, Link, Rows } from '../../plan/nodes.ts'
-import { filter } from '../../plan/relation.ts'
+import { filter, group, union, unionColumn } from '../../plan/relation.ts'
+import { sameScalar } from '../../plan/scalars.ts'
 import { toStored } from '../../plan/storage.ts'
 import { ticksIn } from '../../plan/time/functions.ts'
 import type { Scalar } from '../../plan/value.ts'
-import { over, position, rowNumber } from '../../plan/window.ts'
+import { ordinal, over, position, rowNumber } from '../../plan/window.ts'
 import { frameWithIndex } from '../basics/construct.ts'
 import {
   aligned,
@@ -53,7 +54,7 @@ import {
 } from '../core/args.ts'
 import { frameOf, install, isDataFrame, isHandle, isSeries, kindOf, like, NDFRAME, wrapSeries } from '../core/handle.ts'
 import { toHeader, toScalars } from '../core/inputs.ts'
-import { findColumns, headerLevels, levelNumber } from '../core/labels.ts'
+import { findColumns, headerLevels, levelNumber, positionsByKey } from '../core/labels.ts'
 import { ABSENT, alignColumns, onLevel } from '../core/pairs.ts'
 import { Slice } from '../core/rows.ts'
 import type { Axis, Cell, DataFrame, Key, Keys, Relabelled, Series, Value } from '../core/types.ts'
@@ -150,11 +151,31 @@ export function nearestRows(
     )
 }
 
+/** The engine finds the nearest only of numbers, so other labels go by their place among those of both frames. */
+function asPlaces(frames: readonly Frame[]): Expr[] {
+  const given = frames.map(({ index }) => index[0].expr)
+  const dtype = commonDType(given.map((expr) => expr.dtype))
+  if (dtype.kind !== 'str' && dtype.kind !== 'mixed') return given
+  const labels = given.map((expr) => cast(expr, dtype))
+  const both = union(
+    frames.map(({ rows }) => rows.relation),
+    frames.map(({ rows }) => ordinal(rows)),
+  )
+  const table = group(both, [unionColumn(both, labels)])
+  const place = rowNumber({ relation: table, order: sortKeys(table.key[0]) })
+  return labels.map((label) => matched(lookup({ table, on: [[label, table.key[0]]] }, place), false))
+}
+
 function nearestLabels(frame: Frame, target: Frame, { method, limit, tolerance }: FillOptions): (expr: Expr) => Expr {
-  const [own, wanted] = [frame.index[0].expr, target.index[0].expr]
-  const rises = surelyIncreasing(frame) || isMonotonic(frame, [own])
-  if (!rises && !isMonotonic(frame, [own], true))
+  const labels = frame.index[0].expr
+  const rises = surelyIncreasing(frame) || isMonotonic(frame, [labels])
+  if (!rises && !isMonotonic(frame, [labels], true))
     throw new ValueError('index must be monotonic increasing or decreasing')
+  const [own, wanted] = asPlaces([frame, target])
+  if (own !== labels && (method === 'nearest' || tolerance !== undefined))
+    throw new TypeError(
+      `operation 'sub' not supported for dtype '${labels.dtype.name}' with dtype '${target.index[0].expr.dtype.name}'`,
+    )
   const looksBack = (method === 'ffill' || method === 'pad') === rises
   // Equally near labels go to the larger, so a nearest search runs on negated labels.
   const negated = (expr: Expr) => negate('unit' in expr.dtype ? ticksIn(expr, 'ns') : expr)
@@ -236,11 +257,13 @@ function reindexRows(frame: Frame, labels: Iterable<unknown>, options: FillOptio
 
 function reindexColumns(frame: Frame, wanted: Iterable<unknown>, fill: Scalar): Frame {
   const { labels, header } = toHeader(wanted)
-  const columns = labels.map((label) => {
-    const found = findColumns(frame, label)
-    if (found.length > 1) throw new ValueError('cannot reindex on an axis with duplicate labels')
-    return { label, expr: frame.columns[found[0]]?.expr ?? literal(fill) }
-  })
+  const own = labelsOf(frame.columns)
+  const areSame = sameScalar(own, labels)
+  if (!areSame && positionsByKey(own).size < own.length)
+    throw new ValueError('cannot reindex on an axis with duplicate labels')
+  const columns = areSame
+    ? frame.columns
+    : labels.map((label) => ({ label, expr: frame.columns[findColumns(frame, label)[0]]?.expr ?? literal(fill) }))
   return {
     ...frame,
     columns,

@@ -144,6 +144,12 @@ function sliceLabels(frame: Frame, { start, stop, step }: Slice): Pick {
   const [first, last] = (step ?? 1) < 0 ? bounds.toReversed() : bounds
   const depth = Math.max(...bounds.map((bound) => (frame.index.length > 1 && isTuple(bound) ? bound.length : 1)))
   const levels = exprsOf(frame.index)
+  const { kind } = levels[0].dtype
+  const number = bounds.find(isInteger)
+  if (levels.length === 1 && number !== undefined && (kind === 'str' || kind === 'datetime')) {
+    const index = kind === 'str' ? 'Index' : 'DatetimeIndex'
+    throw new TypeError(`cannot do slice indexing on ${index} with these indexers [${number}] of type int`)
+  }
   const within = (before: 'lt' | 'gt', after: 'lt' | 'gt') =>
     allOf([
       first === null ? TRUE : not(beyond(levels, first, before)),
@@ -248,7 +254,13 @@ function takeLabels(frame: Frame, given: Iterable<unknown>): Pick {
   const on = keyPairs(levels, asked)
   const isAbsent = not(isAmong(asked.slice(0, levels.length), frame.rows.relation, levels))
   const absent = labelsFrom(fetch(filterFrame(wanted, isAbsent).rows, asked).vectors)
-  if (absent.length > 0) throw notInAxis(labelsFrom(fetch(wanted.rows, asked).vectors), absent, 'index')
+  if (absent.length > 0)
+    throw notInAxis(
+      labelsFrom(fetch(wanted.rows, asked).vectors),
+      absent,
+      'index',
+      isPlain ? frame.index[0].label : null,
+    )
   const taken = takeMatching(frame, wanted.rows, on)
   const rename = isHandle(labels) && !isSeries(labels) && frame.index.length === 1
   const index = taken.frame.index.map((level) => ({

@@ -1,6 +1,6 @@
 // From long tables to wide ones.
 
-import { commonDType } from '../../plan/dtypes.ts'
+import { commonDType, isObject, STR } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
 import { literal, operand } from '../../plan/expr.ts'
 import type { Field } from '../../plan/frame.ts'
@@ -20,7 +20,7 @@ import { allOf, anyOf, isPresent } from '../../plan/functions/logic.ts'
 import { filled } from '../../plan/functions/replace.ts'
 import { toScalar } from '../../plan/infer.ts'
 import { keyOf } from '../../plan/scalars.ts'
-import type { Scalar } from '../../plan/value.ts'
+import type { DType, Scalar } from '../../plan/value.ts'
 import { indexOf } from '../axes/labels.ts'
 import { changeAxis, setIndex } from '../axes/levels.ts'
 import { MultiIndex } from '../axes/makers.ts'
@@ -60,7 +60,10 @@ function pivoted(frame: Frame, { columns, index, values }: PivotOptions): DataFr
   const isOne = values !== undefined && !isListLike(values)
   const picked = values === undefined ? keyed.columns : toLabels(values).map((label) => columnOf(frame, label))
   const dtype = commonDType(picked.map(({ expr }) => expr.dtype))
-  const long = mapColumns(withColumns(keyed, picked), (expr) => (values === undefined ? expr : cast(expr, dtype)))
+  // pandas makes one array of the values, and then knows text and times among objects for what they are.
+  const staysAsItIs = (own: DType) =>
+    values === undefined || (isObject(dtype) && (own === STR || (!isObject(own) && 'unit' in own)))
+  const long = mapColumns(withColumns(keyed, picked), (expr) => (staysAsItIs(expr.dtype) ? expr : cast(expr, dtype)))
   return wrapFrame(unstacked(long, isOne, levelRange(long.index.length - heads.length, heads.length)))
 }
 
@@ -105,15 +108,18 @@ function body(frame: Frame, layout: Layout): Frame {
   const { down, across, dropna, sort, fill } = layout
   let table = aggregated(frame, [...down, ...across], layout)
   if (dropna) table = filterFrame(table, anyOf(exprsOf(table.columns).map(isPresent)))
-  else if (table.index.length > 1)
-    table = frameOf(
-      wrapFrame(table).reindex(
-        MultiIndex.from_product(table.index.map((_, i) => indexOf(table).get_level_values(i).unique().sort_values())),
-        { fill_value: fill as Value },
-      ),
-    )
+  else if (table.index.length > 1) {
+    const levels = table.index.map((_, i) => indexOf(table).get_level_values(i).unique())
+    const all = MultiIndex.from_product(sort ? levels.map((level) => level.sort_values()) : levels)
+    table = frameOf(wrapFrame(table).reindex(all, { fill_value: fill as Value }))
+  }
+  // The product is in order already, with missing labels last, where unstacking would put them first.
   if (down.length > 0 && across.length > 0)
-    table = unstacked(table, false, levelRange(down.length, across.length), { fill, isUnique: true, sort })
+    table = unstacked(table, false, levelRange(down.length, across.length), {
+      fill,
+      isUnique: true,
+      sort: sort && dropna,
+    })
   if (sort) table = sortedColumns(table)
   return fill === null ? table : mapColumns(table, (expr) => filled(expr, operand(fill), probeOf(table)))
 }

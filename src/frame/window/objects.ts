@@ -58,7 +58,7 @@ export function windowResult({ host, on, step }: WindowState, frame: Frame, isSe
   const { groups } = host
   let result = step ? slicePositions(frame, null, null, step) : frame
   if (groups) {
-    const labels = on && isSeries ? [on] : result.index
+    const labels = on && (isSeries || !host.frame.columns.includes(on)) ? [on] : result.index
     const ordered = groups.inGroupOrder(result)
     result = { ...ordered, index: [...groups.keys, ...labels].map(({ label, expr }) => ({ label, expr })) }
   }
@@ -140,10 +140,11 @@ export function windowSurface<State extends WindowState>(name: string): Surface<
   const select = (handle: unknown, key: unknown): Cell => {
     const state = surface.stateOf(handle)
     const source = state.host.groups?.source ?? state.host.frame
-    const frame = pickColumns(
-      source,
-      isListLike(key) ? columnPositions(source, toLabels(key)) : [source.columns.indexOf(columnOf(source, key))],
-    )
+    const positionOf = (column: Field) => source.columns.indexOf(column)
+    const picked = isListLike(key) ? columnPositions(source, toLabels(key)) : [positionOf(columnOf(source, key))]
+    // Outside a groupby, the column that measures the window comes along.
+    const measure = state.on && isListLike(key) && !state.host.groups ? positionOf(state.on) : -1
+    const frame = pickColumns(source, measure < 0 || picked.includes(measure) ? picked : [...picked, measure])
     return surface.create({ ...state, host: { ...state.host, frame, isSeries: !isListLike(key) } })
   }
   const agg = (handle: Cell, spec: unknown): Cell => {
