@@ -21,6 +21,8 @@ twins(
   pd.crosstab(df['a'], df['b'], dropna=False, margins=True)
   df.pivot(index='v', columns='k', values=['t', 'b']).dtypes
   df.pivot(index='v', columns='k', values=['f', 't', 'b']).dtypes
+  df.astype({'a': 'category'}).pivot(index='v', columns='k', values=['a', 'f']).dtypes
+  df.assign(n=df['v'].astype('Int64').where(df['v'] > 1)).pivot_table(index='a', columns='k', values='n', aggfunc='sum', margins=True)
   df.rolling('2D', on='t')[['f', 'v']].sum()
   df.rolling('2D', on='t')[['t', 'v']].sum()
   df.rolling(2, on='t')['v'].sum()

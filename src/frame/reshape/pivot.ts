@@ -15,10 +15,11 @@ import {
   withColumns,
 } from '../../plan/frame.ts'
 import { rowCount } from '../../plan/functions/aggregates.ts'
-import { cast } from '../../plan/functions/cast.ts'
+import { cast, decoded } from '../../plan/functions/cast.ts'
 import { allOf, anyOf, isPresent } from '../../plan/functions/logic.ts'
 import { filled } from '../../plan/functions/replace.ts'
 import { toScalar } from '../../plan/infer.ts'
+import type { Expr } from '../../plan/nodes.ts'
 import { keyOf } from '../../plan/scalars.ts'
 import type { DType, Scalar } from '../../plan/value.ts'
 import { indexOf } from '../axes/labels.ts'
@@ -31,7 +32,7 @@ import { type Args, isListLike, named, oneOf, refuse, required, unsupported } fr
 import { frameOf, install, isHandle, isSeries, wrapFrame } from '../core/handle.ts'
 import { toColumn } from '../core/inputs.ts'
 import { columnOf, keepColumns, toLabels } from '../core/labels.ts'
-import { alignColumns } from '../core/pairs.ts'
+import { ABSENT, alignColumns } from '../core/pairs.ts'
 import { Slice } from '../core/rows.ts'
 import { exported } from '../core/surface.ts'
 import type { DataFrame, Key, Keys, Series, Value } from '../core/types.ts'
@@ -61,9 +62,9 @@ function pivoted(frame: Frame, { columns, index, values }: PivotOptions): DataFr
   const picked = values === undefined ? keyed.columns : toLabels(values).map((label) => columnOf(frame, label))
   const dtype = commonDType(picked.map(({ expr }) => expr.dtype))
   // pandas makes one array of the values, and then knows text and times among objects for what they are.
-  const staysAsItIs = (own: DType) =>
-    values === undefined || (isObject(dtype) && (own === STR || (!isObject(own) && 'unit' in own)))
-  const long = mapColumns(withColumns(keyed, picked), (expr) => (staysAsItIs(expr.dtype) ? expr : cast(expr, dtype)))
+  const isKnown = (own: DType) => isObject(dtype) && (own === STR || (!isObject(own) && 'unit' in own))
+  const inArray = (expr: Expr) => (isKnown(decoded(expr).dtype) ? decoded(expr) : cast(expr, dtype))
+  const long = mapColumns(withColumns(keyed, picked), (expr) => (values === undefined ? expr : inArray(expr)))
   return wrapFrame(unstacked(long, isOne, levelRange(long.index.length - heads.length, heads.length)))
 }
 
@@ -146,7 +147,12 @@ function withMargins(table: Frame, whole: Frame, layout: Layout, name: string): 
     return { ...part, columns, header: { names: part.header.names } }
   }
   const [top, bottom] = alignColumns(widened(table, down), widened(block(total(down), across), total(down)), 'left')
-  return { ...concatRows([top, bottom]), header: top.header }
+  // A column with no total keeps a dtype that can hold the gap.
+  const totals = mapColumns(bottom, (expr, _, i) => {
+    const { dtype } = top.columns[i].expr
+    return expr === ABSENT && dtype.na ? literal(null, dtype) : expr
+  })
+  return { ...concatRows([top, totals]), header: top.header }
 }
 
 function oneTable(frame: Frame, layout: Layout, isOneValue: boolean, margins: string | undefined): Frame {
