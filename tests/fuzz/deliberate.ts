@@ -15,6 +15,7 @@ import {
 
 const REPEATED = 'cannot reindex on an axis with duplicate labels'
 const REPEATED_TUPLES = 'cannot handle a non-unique multi-index!'
+const NO_SHARED_NAMES = 'cannot join with no overlapping index names'
 const hasNoColumns = (outcome) => results(outcome).at(-1)?.data?.length === 0
 
 /**
@@ -143,8 +144,10 @@ export const DELIBERATE = {
   },
   'indexes of unequal depth': {
     page: 'Indexes of unequal depth are lined up by level name, or refused',
-    applies: (_, { actual, step }) =>
-      /concat|combine_first|join| \+ /.test(step) && actual.message === 'cannot join with no overlapping index names',
+    applies: (_, { expected, actual, step }) =>
+      /concat|combine_first|join| \+ /.test(step) &&
+      (actual.message === NO_SHARED_NAMES ||
+        (expected.message === NO_SHARED_NAMES && actual.error === 'InvalidIndexError')),
   },
   'differences that wrap': {
     page: '`diff` and `quantile` of integers do not wrap',
@@ -186,7 +189,9 @@ export const DELIBERATE = {
   'keys that are numbers': {
     page: 'gives each key its own values',
     applies: (difference, { step }) =>
-      /groupby\(\[[^\]]*\b\d[^\]]*\].*as_index=False/.test(step) && /^\S*\.data\[[012]\]/.test(difference),
+      /groupby\(\[[^\]]*\b\d[^\]]*\].*(as_index|observed)=False/.test(step) &&
+      (step.includes('observed=False') || /^\S*\.data\[[012]\]/.test(difference)) &&
+      /(\[|, )[012](,|\])/.test(step),
   },
   'running extremes beside an infinity': {
     page: '`cummin` and `cummax` of nullable floats keep an infinity',

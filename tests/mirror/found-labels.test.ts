@@ -41,6 +41,13 @@ twins(
   pd.concat([df.groupby('f', dropna=False)[['v']].sum(), df['t']], axis=1)
   df.astype({'a': 'category'}).groupby(['v', 'a'], observed=False).ngroup()
   df['c'].astype('string').head(2).value_counts(dropna=False).index
+  df['v'] // (df['v'] - 1).astype('Int64')
+  df['v'] % (df['v'] - 1).astype('Int64').shift()
+  3 // (df['v'] - 1).astype('Int64')
+  df['v'].astype('Int64') // (df['v'] - 1)
+  df['c'] + df['a']
+  df['c'].astype('object') + df['a']
+  df['c'] + df['c'].astype('object')
   pd.Series([90, None], dtype='timedelta64[ms]')
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series(['x', None], dtype='category')})
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series([1.5, 2, 3])})`,

@@ -8,7 +8,6 @@ import {
   intOf,
   isMasked,
   isObject,
-  MASKED_STR,
   MIXED,
   objectOf,
   promote,
@@ -117,7 +116,8 @@ function numeric(operator: Operator, left: Expr, right: Expr, probe: Probe): Exp
       isWeak(right) && right.dtype.kind === 'int' ? literal(constantOf(right) ?? null, dtype) : y,
       dtype,
     )
-  if ((operator !== 'floordiv' && operator !== 'mod') || masked) return whole()
+  // Nullable integers on the left give 0 when divided by zero.
+  if ((operator !== 'floordiv' && operator !== 'mod') || isMasked(left.dtype)) return whole()
   const divisor = constantOf(right)
   if (divisor !== undefined) return Number(divisor) === 0 ? asFloats(wide) : whole()
   const withZeros = () => choose(holds(y, '=', 0), asFloats(wide), converted(whole(), wide))
@@ -219,9 +219,8 @@ function floatDivision(x: Expr, y: Expr): Record<'floordiv' | 'mod', Expr> {
 function textual(operator: Operator, left: Expr, right: Expr): Expr | undefined {
   const [text, other] = left.dtype.kind === 'str' ? [left, right] : [right, left]
   if (text.dtype.kind !== 'str') return undefined
-  const columns = [left, right].filter((side) => !isWeak(side)).map((side) => side.dtype)
-  const dtype =
-    columns.find((column) => column.kind === 'str' && isObject(column)) ?? (columns.some(isMasked) ? MASKED_STR : STR)
+  const columns = [left, right].filter((side) => !isWeak(side) && side.dtype.kind === 'str').map((side) => side.dtype)
+  const dtype = columns.find((column) => !isObject(column)) ?? columns[0] ?? STR
   if (operator === 'add' && constantOf(other) === null) return literal(null, dtype)
   if (operator === 'add' && other.dtype.kind === 'str') return sql(dtype)`concat(${left}, ${right})`
   if (operator === 'mul' && other.dtype.kind === 'int')
