@@ -72,7 +72,7 @@ export function readWorkbook(file: StableFile): Workbook {
       .slice(0, lengths.findLastIndex(Boolean) + 1)
       .map((row) => Array.from({ length }, (_, i) => row[i] ?? null))
   }
-  return { names: book.SheetNames, rows }
+  return { names: book.SheetNames.filter((name) => book.Sheets[name]?.['!type'] !== 'chart'), rows }
 }
 
 /** Text is always a cell of text, so nothing in it can run as a formula. */

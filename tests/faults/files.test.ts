@@ -198,3 +198,16 @@ test('appends that overlap keep their rows together', async () => {
   await Promise.all([1, 2, 3].map(() => df.async.to_csv(path, { mode: 'a', header: false, index: false })))
   expect(readFileSync(path, 'utf8') === `n\n${df.to_csv({ header: false, index: false }).repeat(3)}`).toBe(true)
 })
+
+test('a large file is replaced off the event loop, and its frame keeps its data', async () => {
+  const folder = newFolder()
+  const path = join(folder, 'a.csv')
+  writeFileSync(path, `n\n${'1234567\n'.repeat(600_000)}`)
+  const old = pd.read_csv(path)
+  await pd.DataFrame({ n: [1] }).async.to_csv(path, { index: false })
+  expect([readFileSync(path, 'utf8'), readdirSync(folder), old.n.sum()]).toEqual([
+    'n\n1\n',
+    ['a.csv'],
+    1_234_567 * 600_000,
+  ])
+})

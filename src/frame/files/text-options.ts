@@ -1,6 +1,6 @@
 // The keywords that say how a table of text or cells becomes a frame.
 import type { LayoutOptions, Placed } from '../../io/csv/layout.ts'
-import type { Need, TextColumn } from '../../io/csv/read.ts'
+import { type Need, type TextColumn, TOP_ROWS } from '../../io/csv/read.ts'
 import { DEFAULT_MISSING, type Spelling } from '../../io/csv/values.ts'
 import {
   BOOL,
@@ -13,7 +13,7 @@ import {
   STR,
   withMask,
 } from '../../plan/dtypes.ts'
-import { ValueError } from '../../plan/errors.ts'
+import { IndexError, ValueError } from '../../plan/errors.ts'
 import { deferred, derive, retyped, sql } from '../../plan/expr.ts'
 import type { Frame } from '../../plan/frame.ts'
 import { cast } from '../../plan/functions/cast.ts'
@@ -94,6 +94,10 @@ function skipper(skiprows: TableOptions['skiprows']): number | ((row: number) =>
   const rows = new Set(skiprows)
   return (row) => rows.has(row)
 }
+
+/** In such a column, an empty field is missing whatever the keywords say. */
+const isNullableNumber = (spec: DTypeLike | undefined): boolean =>
+  typeof spec === 'string' && /^(U?Int|Float)\d+$/.test(spec)
 
 /** What `stated` asks of a column. */
 function needOf(spec: DTypeLike): Need {
@@ -197,7 +201,9 @@ export function tableOptions<Options extends TableOptions>(options: Options) {
   }
   const dateKeys = Array.isArray(parse_dates) ? parse_dates.map(toScalar) : []
   const isDateKey = lookupIn(new Map(dateKeys.map((key) => [key as Key, true])))
-  const holdsDates = (column: Placed, isIndex: boolean) => (parse_dates === true && isIndex) || isDateKey(column)
+  // Unlike the other keywords, this one counts only the columns that are used.
+  const holdsDates = (column: Placed, isIndex: boolean) =>
+    (parse_dates === true && isIndex) || isDateKey({ ...column, position: column.rank ?? column.position })
   const formatFor = forEachColumn<string>(date_format)
   const dtypeFor = forEachColumn<DTypeLike>(dtype)
   const missingFor = forEachColumn<Words>(na_values)
@@ -206,8 +212,9 @@ export function tableOptions<Options extends TableOptions>(options: Options) {
   const [trues, falses] = [[...(true_values ?? [])], [...(false_values ?? [])]]
   const spelling = (column: Placed): Spelling => {
     const own = listOf(missingFor(column)).map(String)
+    const missing = na_filter ? [...(keep_default_na ? DEFAULT_MISSING : []), ...own] : []
     return {
-      missing: na_filter ? [...(keep_default_na ? DEFAULT_MISSING : []), ...own] : [],
+      missing: missing.includes('') || !isNullableNumber(dtypeFor(column)) ? missing : [...missing, ''],
       trues,
       falses,
       decimal: decimal ?? '.',
@@ -233,15 +240,20 @@ export function tableOptions<Options extends TableOptions>(options: Options) {
     const absent = dateKeys.filter((key) => typeof key === 'string' && !labels.has(key))
     if (absent.length > 0)
       throw new ValueError(`Missing column provided to 'parse_dates': '${absent.toSorted().join(', ')}'`)
+    const count = frame.columns.length + frame.index.filter(({ range }) => !range).length
+    if (dateKeys.some((key) => isInteger(key) && key >= count && !labels.has(key)))
+      throw new IndexError('list index out of range')
     return frame
   }
+  const skipsOnlyAtTop = Array.isArray(skiprows)
+    ? skiprows.every((row) => row < TOP_ROWS)
+    : typeof (skiprows ?? 0) === 'number'
   const isUnplaced = header === undefined && !names
   const shared = {
     ...layout,
     findsHeader: isUnplaced && (skiprows ?? undefined) === undefined,
     findsUnits: isUnplaced,
-    findsFooter:
-      isUnplaced && skipfooter === undefined && typeof nrows !== 'number' && typeof (skiprows ?? 0) === 'number',
+    findsFooter: isUnplaced && skipfooter === undefined && typeof nrows !== 'number' && skipsOnlyAtTop,
     skiprows: skipper(skiprows),
     skipfooter: skipfooter ?? 0,
     nrows: nrows ?? undefined,

@@ -14,6 +14,8 @@ export interface LayoutOptions {
 export interface Placed {
   readonly label: Label
   readonly position: number
+  /** Its place among the named fields that are used. */
+  readonly rank?: number
 }
 
 export interface Layout {
@@ -118,6 +120,7 @@ export function layoutOf(rows: readonly Fields[], options: LayoutOptions): Layou
     const fields = Array.from({ length: width }, (_, position) => ({ label: null, position }))
     columns = used(fields, usecols).map(({ position }, i) => ({ label: names[i], position }))
   } else if (usecols) columns = used(columns, usecols)
+  columns = columns.map((column, rank) => ({ ...column, rank }))
   let index: Placed[] = Array.from({ length: leading }, (_, position) => ({ label: null, position }))
   let levelNames: Label[] = header.length > 1 ? header.map(() => null) : [null]
   if (indexCol && leading > 0) {
@@ -129,17 +132,19 @@ export function layoutOf(rows: readonly Fields[], options: LayoutOptions): Layou
     const chosen = indexCol.map((key) => indexColumn(all, key).position)
     const rest = all.filter(({ position }) => !chosen.includes(position))
     index = chosen.map((position) => ({ label: null, position }))
-    columns = columns.map(({ label }, i) => ({ label, position: rest[i].position }))
+    columns = columns.map((column, i) => ({ ...column, position: rest[i].position }))
   } else if (indexCol) {
     const chosen = indexCol.map((key) => indexColumn(columns, key))
     if (new Set(chosen).size < chosen.length) throw new ValueError('list.remove(x): x not in list')
     columns = columns.filter((column) => !chosen.includes(column))
-    index = chosen.map(({ label, position }) => ({ label: label === `Unnamed: ${position}` ? null : label, position }))
+    index = chosen.map((column) =>
+      column.label === `Unnamed: ${column.position}` ? { ...column, label: null } : column,
+    )
     if (header.length > 1) {
       // The index's names have a row of their own, and the names of the header's levels stand above them.
       const hasNames = data.length > 0 && columns.every(({ position }) => !data[0][position])
       levelNames = header.map((row) => rows[row][chosen[0]?.position] || null)
-      index = chosen.map(({ position }) => ({ label: (hasNames && data[0][position]) || null, position }))
+      index = chosen.map((column) => ({ ...column, label: (hasNames && data[0][column.position]) || null }))
       headRows += Number(hasNames)
     }
   }

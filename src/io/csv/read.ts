@@ -18,6 +18,7 @@ import {
   findTitle,
   refuseGroupingPoints,
   refuseSplitDecimals,
+  rowsWith,
   statedSeparator,
   titleError,
 } from './sniff.ts'
@@ -73,6 +74,8 @@ export interface TextOptions extends LayoutOptions {
 }
 
 export const SAMPLE_ROWS = 500
+/** A list that skips only rows before this one says nothing about the foot of a longer file. */
+export const TOP_ROWS = 100
 
 interface Plan {
   readonly body: Body
@@ -96,9 +99,7 @@ function readStart(file: StableFile, options: TextOptions) {
   const head = readHead(file, dialect, skips, above + 2, above + Math.min(Math.max(nrows, 1), SAMPLE_ROWS))
   // UTF-16 with no byte-order mark passes for UTF-8.
   if (head[0]?.fields.some((field) => field.includes('\0')) && header.length > 0) throw undecodable(file.path, 'utf-8')
-  const title = options.findsHeader
-    ? findTitle(nrows < SAMPLE_ROWS ? readHead(file, dialect, skips, 2, 30) : head)
-    : undefined
+  const title = options.findsHeader ? findTitle(nrows < SAMPLE_ROWS ? rowsWith(file, dialect, skips) : head) : undefined
   return { dialect, skips, head, title }
 }
 
@@ -125,8 +126,10 @@ function endOfData(
   const foot = options.findsFooter && !dialect.lineterminator ? readFoot(file, dialect) : undefined
   const { end = file.size, filledEnd = end, last } = foot ?? {}
   if (isOpen && options.findsUnits) refuseUnits(file.path, sampleBefore(last?.offset ?? end), data[0].row)
+  const final = data[data.length - 1]
+  const isSkipped = last && last.offset > final.offset && final.row < TOP_ROWS && typeof options.skiprows === 'function'
   // In an index, "Total" is a label like any other.
-  if (isOpen && last && layout.index.length === 0)
+  if (isOpen && last && !isSkipped && layout.index.length === 0)
     refuseTotals(file.path, sampleBefore(last.offset), last.fields, last.lines)
   return filledEnd < end && hasWholeNumbers(sampleBefore(filledEnd)) ? filledEnd : end
 }

@@ -61,7 +61,8 @@ export function titleError(path: string, header: Pick<Row, 'row'>): ParserError 
   return new ParserError(`${repr(path)} seems to have a title above its header. ${advice}`)
 }
 
-function rowsWith(file: StableFile, dialect: Dialect, skips: (row: number) => boolean): HeadRow[] {
+/** The first rows, or none if they cannot be read in this dialect. */
+export function rowsWith(file: StableFile, dialect: Dialect, skips: (row: number) => boolean): HeadRow[] {
   try {
     return readHead(file, dialect, skips, 2, SNIFFED_ROWS)
   } catch (error) {

@@ -134,6 +134,8 @@ describe('keywords', () => {
     { na_values: { c: [4] } },
     { na_values: 'y', keep_default_na: false },
     { na_filter: false },
+    { keep_default_na: false, dtype: { c: 'Float64' } },
+    { na_filter: false, dtype: { c: 'Float64' } },
     { skiprows: 1 },
     { skiprows: [1, 3] },
     { skiprows: 2, header: null },
@@ -159,6 +161,7 @@ describe('keywords', () => {
   reads(`a,b\n${'1,2\n'.repeat(600)}\n`, { skip_blank_lines: false })
   reads('a b\n 1\t"x y"  \n\n2 z\n', { sep: '\\s+' })
   reads('a b\n1 \n', { sep: ' ' })
+  reads('a,b\n1,2\n3,4\n5,"cut off', { nrows: 1 })
   reads('a::b\n1::x\n', { sep: '::' })
   reads('a , b\n1 ,x\n', { sep: '\\s*,\\s*' })
   reads('a§b\n1§x\n', { sep: '§' })
@@ -193,6 +196,21 @@ describe('keywords', () => {
   reads(column('01/02/2024', '03/04/2024'), { parse_dates: ['a'] })
   reads(column('01/02/2024', '03/04/2024'), { parse_dates: ['a'], dayfirst: true })
   reads(column('2024|02'), { parse_dates: ['a'], date_format: '%Y|%m' })
+  const DATES = '2024-01-01,2024-02-02,2024-03-03,2024-04-04\n'
+  for (const options of [
+    { usecols: [1, 3], parse_dates: [0] },
+    { usecols: ['b', 'd'], parse_dates: [1] },
+    { usecols: [1, 3], parse_dates: [3] },
+    { usecols: [1, 3], parse_dates: [0], index_col: 0 },
+    { usecols: [1, 3], parse_dates: [1], index_col: 0 },
+    { usecols: [1, 3], parse_dates: [1], header: null, skiprows: 1 },
+    { usecols: [1, 3], parse_dates: [0], header: 0, names: ['p', 'q'] },
+    { usecols: [1, 3], parse_dates: [0], date_format: { b: '%Y-%d-%m' } },
+    { usecols: [1, 3], dtype: { b: 'category' } },
+    { parse_dates: [4] },
+  ])
+    reads(`a,b,c,d\n${DATES}`, options)
+  for (const parse_dates of [[0], [1], true]) reads(`b,c,d\n${DATES}`, { parse_dates })
   const FIXED = 'id   name      x\n 1   Jo Ann  1.5\n22   Bo         \n'
   for (const options of [
     {},

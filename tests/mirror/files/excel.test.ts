@@ -34,6 +34,9 @@ const LEVELS =
   "pd.DataFrame([[1, 2, 3]] * 3, index=pd.MultiIndex.from_tuples([('a', 1), ('a', 2), ('b', 1)], names=['k', 'j']), columns=pd.MultiIndex.from_tuples([('x', 'p'), ('x', 'q'), ('y', 'p')]))"
 reads(`${LEVELS}.to_excel(path)`, { header: [0, 1], index_col: [0, 1] })
 reads('pd.DataFrame().to_excel(path)')
+reads(
+  "import openpyxl; book = openpyxl.Workbook(); book.active.append(['a']); book.create_chartsheet('c', 0).add_chart(openpyxl.chart.BarChart()); book.save(path)",
+)
 for (const options of [{}, { dtype: { a: 'boolean' } }, { dtype: 'object' }])
   reads(
     "pd.DataFrame({'a': [True, None, False], 'b': [True, 2, False], 'c': [True, 2.5, None]}).to_excel(path)",

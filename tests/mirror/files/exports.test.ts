@@ -46,6 +46,7 @@ describe('the clean result', () => {
   cleanly('unbreakable spaces in whole numbers', 'a;b\n1,5;1\u00a0500\n', 'a,b\n1.5,1500\n')
   cleanly('a stray separator in the first row', `${HEADER}Al,1,1,234\n${ROWS}`, CLEAN, { on_bad_lines: 'skip' })
   cleanly('units, once skipped', `${HEADER},pcs,EUR\n${ROWS}`, CLEAN, { skiprows: [1] })
+  cleanly('totals, skipped by number', `${CLEAN}Total,,8.25\n`, CLEAN, { skiprows: [5] })
   cleanly('totals, once skipped', `${CLEAN}Total,,8.25\n\n`, CLEAN, { skipfooter: 2 })
   for (const rule of ['--  ----', '--------'])
     cleanly(`the rule ${rule}`, `id  name\n${rule}\n 1  a\n 2  b\n`, 'id,name\n1,a\n2,b\n', {}, 'read_fwf')
@@ -72,6 +73,7 @@ describe('an error that names the cause', () => {
     [`Source,Survey,\n\nUpdated,today,\n\nName,Code,1960,1961,\n${'A,B,1,2,\n'.repeat(4)}`, /title.*skiprows: 4/],
     ['a\né\n', /'ascii' codec/, 'read_csv', { encoding: 'ascii' }],
     [utf16('a\n\ud800x\n'), /'utf-16' codec/],
+    [`${HEADER},pcs,EUR\n${MANY}Total,,1\n`, /totals/, 'read_csv', { skiprows: [1] }],
     [gzipSync(CLEAN), /compression: 'gzip'/],
     [pd.DataFrame({ a: [1] }).to_parquet(), /read_parquet/],
     ['Sales report for March\n\nid  name  v\n1   a     2\n', /title.*skiprows: 2/, 'read_fwf'],
@@ -105,7 +107,7 @@ describe('what only looks like these is read as pandas reads it', () => {
     `${HEADER}Al,unknown,unknown\n${ROWS}`,
     `${HEADER}---,,\n${ROWS}`,
     'a\n0,5\n1,7\n',
-    'a;b\n1;2\n'.replaceAll(';', ',').concat('3,"\n(2 rows)\n"\n'),
+    'a,b\n1,2\n3,"\n(2 rows)\n"\n',
     'name,qty,,\nAnn,1,,\n',
     `a,b\n1,${';|\t'.repeat(30_000)}\n`,
   ])
