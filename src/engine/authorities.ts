@@ -1,5 +1,5 @@
 // Node fetches a remote file's footer and the engine its rows, so both must trust the same certificates.
-import { readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { load } from '../packages.ts'
 import { scratchPath } from './scratch.ts'
 
@@ -15,11 +15,17 @@ function textIn(path = ''): string {
   }
 }
 
+/** A file of every trusted certificate. */
+function bundle(): string {
+  const extra = textIn(process.env.NODE_EXTRA_CA_CERTS)
+  if (!extra && existsSync(SYSTEM)) return SYSTEM
+  const path = scratchPath()
+  writeFileSync(path, `${textIn(SYSTEM) || load('node:tls').rootCertificates.join('\n')}\n${extra}`)
+  return path
+}
+
 /** The TLS part of the engine's configuration. Without it, the engine takes any host's certificate for any other's. */
 export function tlsConfig(): string {
-  const common = textIn(SYSTEM) || load('node:tls').rootCertificates.join('\n')
-  const path = scratchPath()
-  writeFileSync(path, `${common}\n${textIn(process.env.NODE_EXTRA_CA_CERTS)}`)
   const checks = '<verificationMode>strict</verificationMode><extendedVerification>true</extendedVerification>'
-  return `<openSSL><client><caConfig><![CDATA[${path}]]></caConfig>${checks}</client></openSSL>`
+  return `<openSSL><client><caConfig><![CDATA[${bundle()}]]></caConfig>${checks}</client></openSSL>`
 }

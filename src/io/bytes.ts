@@ -119,7 +119,7 @@ const LATIN_1 = /^(latin[-_]?1|l1|iso[-_]?8859[-_]1)$/i
 /** The library for an encoding, and its own name for it. */
 function codec(encoding: string): { iconv: typeof import('iconv-lite'); name: string } {
   const iconv = load('iconv-lite')
-  const name = encoding.replace(/^mac_?roman$/i, 'macintosh')
+  const name = encoding.replace(/^mac_?roman$/i, 'macintosh').replace(LATIN_1, 'binary')
   if (!iconv.encodingExists(name)) throw new LookupError(`unknown encoding: ${encoding}`)
   return { iconv, name }
 }

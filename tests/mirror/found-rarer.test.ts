@@ -36,6 +36,8 @@ twins(
   df[['v', 'f', 'v']].reindex(columns=['v', 'f', 'v'])
   d = df.copy(); d.update(df[['v']].iloc[[0, 0]]); d
   d = df.iloc[[0, 0, 1]]; d.update(df[['v']] * 2); d
+  pd.Timedelta('P-1DT23H59M57S')
+  pd.to_timedelta(pd.Series(['P-2DT0H0M0.5S', 'P1DT2H0M0S', 'x']), errors='coerce')
   df[[]].to_dict('records')
   df.set_index('k').loc[['z']]
   df.set_index('v').loc[[9]]

@@ -11,7 +11,7 @@ import { fromTicks, lower } from './lower.ts'
 import { ISO, MONTH_FIRST, type Pattern, type Reading, readingOf } from './patterns.ts'
 import { NAT_TEXTS } from './read.ts'
 import { both, type Int, input, MISSING, minus, times, when } from './terms.ts'
-import { ISO_DURATION, UNIT_NANOS } from './timedelta.ts'
+import { ISO_DURATION, NEGATIVE_DAYS, UNIT_NANOS } from './timedelta.ts'
 
 /** Tells whether text is present and does not spell a missing time. */
 export const spellsTime = (text: Expr): Expr => allOf([isPresent(text), not(isIn(text, NAT_TEXTS))])
@@ -127,7 +127,8 @@ export function parseLengths(given: Expr, unit: TimeUnit): Expr {
 
 function parseAnyLengths(source: Expr, unit: TimeUnit): Expr {
   const isIso = sql(BOOL)`match(${source}, ${ISO_DURATION.source})`
-  const spelt = sql(STR)`if(${isIso}, lower(replaceRegexpAll(${source}, '[PT]', '')), ${source})`
+  const withClock = sql(STR)`replaceRegexpOne(${source}, ${NEGATIVE_DAYS.source}, ${'\\1 days \\2:\\3:\\4'})`
+  const spelt = sql(STR)`if(${isIso}, lower(replaceRegexpAll(${source}, '[PT]', '')), ${withClock})`
   const packed = sql(STR)`replaceRegexpAll(${spelt}, ${'[\\s,+]'}, '')`
   const text = sql(STR)`lower(${packed})`
   const nanosOf = (number: Hole, nanos: Hole) =>

@@ -41,6 +41,8 @@ function scaled(decimal: string, nanos: bigint): bigint {
 const MAX_TEXT = 200
 const AMOUNT = /(\d+\.?\d*|\.\d+)([a-zµ]+)/gi
 export const ISO_DURATION = /^-?P(\d+W)?(\d+D)?(T(\d+H)?(\d+M)?([\d.]+S)?)?$/
+/** How pandas writes a negative length in that form: only the days have the sign. */
+export const NEGATIVE_DAYS = /^P(-\d+)DT(\d+)H(\d+)M([\d.]+)S$/
 
 /** A length of time. */
 export class Timedelta extends TimeScalar {
@@ -63,7 +65,9 @@ export class Timedelta extends TimeScalar {
   /** Reads amounts with units, a clock, or an ISO 8601 duration: '1h 30min', '2 days 01:00:00', 'P1DT2H'. */
   static parse(given: string): Timedelta {
     if (given.length > MAX_TEXT) throw new ValueError(`Text of ${given.length} characters is too long for a timedelta`)
-    const plain = ISO_DURATION.test(given) ? given.replace(/[PT]/g, '').toLowerCase() : given
+    const plain = ISO_DURATION.test(given)
+      ? given.replace(/[PT]/g, '').toLowerCase()
+      : given.replace(NEGATIVE_DAYS, '$1 days $2:$3:$4')
     const text = plain.replace(/[\s,+]/g, '')
     if (text.lastIndexOf('-') > 0) throw new ValueError('only leading negative signs are allowed')
     const sign = text[0] === '-' ? -1n : 1n

@@ -259,6 +259,9 @@ describe('keywords', () => {
       `pd.read_csv(path, encoding='${encoding}')`,
       (path) => pd.read_csv(path, { encoding }),
     )
+  writtenByPython("open(path, 'wb').write(b'a,b\\n\\x80\\x93,1\\n')", "pd.read_csv(path, encoding='latin1')", (path) =>
+    pd.read_csv(path, { encoding: 'latin1' }),
+  )
   for (const suffix of ['.gz', '.zip', '.xz', '.bz2', '.tar', '.tar.gz', '.tar.bz2', '.tar.xz'])
     writtenByPython("pd.DataFrame({'a': [1, 2]}).to_csv(path)", 'pd.read_csv(path)', (path) => pd.read_csv(path), {
       suffix,
