@@ -1,6 +1,6 @@
 // Dates in text files.
 
-import type { TextColumn } from '../../io/csv/read.ts'
+import type { TextColumn } from '../../io/csv/options.ts'
 import { isFixedFormat } from '../../io/csv/times.ts'
 import { BOOL, INT64 } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'

@@ -1,7 +1,7 @@
 // read_excel.
 import { layoutOf, type Placed } from '../../io/csv/layout.ts'
 import { refuseTotals, refuseUnits } from '../../io/csv/margins.ts'
-import { SAMPLE_ROWS } from '../../io/csv/read.ts'
+import { SAMPLE_ROWS } from '../../io/csv/plan.ts'
 import { COMMA_NUMBER, findDecimalCommas, findTitle, titleError } from '../../io/csv/sniff.ts'
 import { typedColumn } from '../../io/csv/typing.ts'
 import { type Spelling, seenIn } from '../../io/csv/values.ts'

@@ -1,8 +1,9 @@
 // read_csv, read_table and read_fwf.
 import { asText, type EncodingErrors } from '../../io/bytes.ts'
 import { fixedWidth, type Span } from '../../io/csv/fixed-width.ts'
+import type { TextOptions } from '../../io/csv/options.ts'
 import type { BadLines } from '../../io/csv/parse.ts'
-import { readText, readTextChunks, type TextOptions } from '../../io/csv/read.ts'
+import { readText, readTextChunks } from '../../io/csv/read.ts'
 import { type Dialect, WHITESPACE } from '../../io/csv/tokenizer.ts'
 import { QUOTING } from '../../io/csv/write.ts'
 import { openAll } from '../../io/open.ts'

@@ -1,6 +1,7 @@
 // The keywords that say how a table of text or cells becomes a frame.
 import type { LayoutOptions, Placed } from '../../io/csv/layout.ts'
-import { type Need, type TextColumn, TOP_ROWS } from '../../io/csv/read.ts'
+import type { Need, TextColumn } from '../../io/csv/options.ts'
+import { TOP_ROWS } from '../../io/csv/plan.ts'
 import { DEFAULT_MISSING, type Spelling } from '../../io/csv/values.ts'
 import {
   BOOL,

@@ -1,6 +1,6 @@
 import type { StableFile } from '../../engine/files.ts'
 import { EmptyDataError } from '../../plan/errors.ts'
-import type { TextOptions } from './read.ts'
+import type { TextOptions } from './options.ts'
 import { type HeadRow, readHead } from './records.ts'
 import { titleError } from './sniff.ts'
 import type { Dialect } from './tokenizer.ts'

@@ -318,6 +318,12 @@ test('dtypes and the length take no query', () => {
   expect(queries).toEqual([])
 })
 
+test('a chain is built without parsing the file', () => {
+  const df = pd.read_csv(fileWith(`a,b\n${'1,2\n'.repeat(600)}1,2,3\n4,5\n`), { dtype: { b: 'str' } })
+  const chain = df[df.a.gt(0)].sort_values('a').head()
+  expect(() => chain.to_dict()).toThrow('Expected 2 fields in line 602, saw 3')
+})
+
 test('files with different separators meet in one query', () => {
   const [left, right] = ['k;a\n1;x\n2;y\n', 'k\tb\n2\t0.5\n'].map((text) => pd.read_csv(fileWith(text)))
   expect(left.merge(right).to_dict('records')).toEqual([{ k: 2, a: 'y', b: 0.5 }])
