@@ -318,9 +318,9 @@ test('dtypes and the length take no query', () => {
   expect(queries).toEqual([])
 })
 
-test('a chain is built without parsing the file', () => {
+test('steps that need no dtype do not parse the file', () => {
   const df = pd.read_csv(fileWith(`a,b\n${'1,2\n'.repeat(600)}1,2,3\n4,5\n`), { dtype: { b: 'str' } })
-  const chain = df[df.a.gt(0)].sort_values('a').head()
+  const chain = df.get(['b', 'a']).sort_values('a').head()
   expect(() => chain.to_dict()).toThrow('Expected 2 fields in line 602, saw 3')
 })
 
