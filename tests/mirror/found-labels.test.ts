@@ -48,6 +48,17 @@ twins(
   df['c'] + df['a']
   df['c'].astype('object') + df['a']
   df['c'] + df['c'].astype('object')
+  df['t'].mask(df['v'] > 2, 0).sort_values(kind='stable')
+  df['v'].mul(-5).where(df['t'], True).mask(df['v'] > 2, -2.5).sort_values(ascending=False, kind='stable')
+  df['v'].mul(5).where(df['t'], True).to_frame().groupby('v').size()
+  df['v'].where(df['v'] != 3, df['f'])
+  df['v'].where(df['v'] != 3, df['f'].fillna(0))
+  df['v'].where(df['v'] > 0, df['f'])
+  df['v'].clip(lower=df['v'] * 1.5 - 2.5)
+  df['v'].clip(upper=df['f'].fillna(9).clip(lower=1.5))
+  df['f'].astype('float32').fillna(df['v'] / 10 + 0.3)
+  d = df.iloc[[1]].set_index('f')[['v']].T; d['n'] = 1; d
+  df['a'].astype('str').str.split(',').str.get(0).repeat(2)
   pd.Series([90, None], dtype='timedelta64[ms]')
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series(['x', None], dtype='category')})
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series([1.5, 2, 3])})`,

@@ -1,10 +1,10 @@
 // Getting, setting and deleting columns.
 
-import { isObject, withMissing } from '../../plan/dtypes.ts'
+import { commonDType, isObject, withMissing } from '../../plan/dtypes.ts'
 import { IndexError, ValueError } from '../../plan/errors.ts'
 import { literal } from '../../plan/expr.ts'
 import { type Frame, type Label, labelsOf, withColumns } from '../../plan/frame.ts'
-import { fits, toScalar } from '../../plan/infer.ts'
+import { dtypeOfScalar, fits, toScalar } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
 import { isSubsetOf } from '../../plan/relation.ts'
 import { isTuple, labelText } from '../../plan/scalars.ts'
@@ -77,7 +77,12 @@ function withNewColumn(frame: Frame, at: number, key: Label, expr: Expr): Frame 
   return {
     ...frame,
     columns: columns.toSpliced(at, 0, { label, expr }),
-    header: outgrows ? { ...header, dtypes: undefined } : header,
+    header: outgrows
+      ? {
+          ...header,
+          dtypes: [columns.length > 0 && label !== null ? commonDType([dtype, dtypeOfScalar(label)]) : undefined],
+        }
+      : header,
   }
 }
 

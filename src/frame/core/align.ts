@@ -13,7 +13,7 @@ import {
   withMissing,
 } from '../../plan/dtypes.ts'
 import { ValueError } from '../../plan/errors.ts'
-import { derive, literal, lookup, matched, sameExpr, sameExprs, sql } from '../../plan/expr.ts'
+import { derive, literal, lookup, matched, sameExpr, sameExprs, settle, sql } from '../../plan/expr.ts'
 import { exprsOf, type Frame, type Label, type Level, labelsOf, mapColumns } from '../../plan/frame.ts'
 import { rowCount } from '../../plan/functions/aggregates.ts'
 import { allowGaps, cast, converted, decoded } from '../../plan/functions/cast.ts'
@@ -112,7 +112,11 @@ export function surelyIncreasing({ rows, index }: Frame): boolean {
       (numbered.order === rows.order || (inSourceOrder(numbered) && inSourceOrder(rows)))
     )
   const leads = index.every(
-    (level, i) => rows.order[i]?.expr === level.expr && !rows.order[i].descending && !rows.order[i].missingFirst,
+    (level, i) =>
+      i < rows.order.length &&
+      sameExpr(settle(rows.order[i].expr), settle(level.expr)) &&
+      !rows.order[i].descending &&
+      !rows.order[i].missingFirst,
   )
   return leads && surelyUnique(rows.relation, exprsOf(index))
 }

@@ -18,6 +18,8 @@ import { hasTag, payload } from '../../plan/functions/mixed.ts'
 import { scalarsOf, toScalar } from '../../plan/infer.ts'
 import type { Expr } from '../../plan/nodes.ts'
 import { exists } from '../../runtime/look.ts'
+import { inferred } from '../basics/inference.ts'
+import { probeOf } from '../core/align.ts'
 import { type Args, alsoByName, isListLike, named, refuse, required, wholeNumber } from '../core/args.ts'
 import { frameOf, install, isDataFrame, like, NDFRAME, wrapFrame } from '../core/handle.ts'
 import { positional, toColumn } from '../core/inputs.ts'
@@ -162,7 +164,11 @@ class Repeating {
       )
     if (exists(frame.rows.relation, holds(times, '<', 0)))
       throw new ValueError('repeats may not contain negative values.')
-    return like(this, lengthened(frame, [sql(INT64)`range(${times})`]).frame)
+    // pandas makes a new Series of the values, and so takes objects that are all text for `str`.
+    const typed = mapColumns(frame, (expr) =>
+      expr.dtype.kind === 'str' ? inferred(expr, probeOf(frame), false) : expr,
+    )
+    return like(this, lengthened(typed, [sql(INT64)`range(${times})`]).frame)
   }
 }
 

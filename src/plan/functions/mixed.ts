@@ -1,10 +1,10 @@
 // Mixed values in SQL. `storage.ts` describes their form.
 
 import { BOOL, FLOAT64, MIXED, STR } from '../dtypes.ts'
-import { retyped, sql } from '../expr.ts'
+import { derive, retyped, sql } from '../expr.ts'
 import type { Expr, SortKey } from '../nodes.ts'
 import type { DType } from '../value.ts'
-import { isPresent, onlyWhere } from './logic.ts'
+import { onlyWhere } from './logic.ts'
 import { ticks, valueAt } from './tables.ts'
 import { boolText, floatText } from './text.ts'
 
@@ -63,14 +63,20 @@ export function typeNameIn(mixed: Expr): Expr {
   )`transform(substring(${mixed}, 1, 1), ['s', 'i', 'f', 'b', 'l', 'o'], ['str', 'int', 'float', 'bool', 'list', 'dict'], 'object')`
 }
 
+/** Text that sorts as mixed values do. A number starts with its bits, turned so that they rise with it. */
+function sortable(mixed: Expr): Expr {
+  const bits = sql(STR)`reinterpretAsUInt64(assumeNotNull(${numberIn(mixed)}) + 0)`
+  const rising = sql(STR)`if(bitTest(${bits}, 63), bitNot(${bits}), bitOr(${bits}, ${2n ** 63n}))`
+  return sql(
+    STR,
+    mixed.nullable,
+  )`concat(if(${hasTag(mixed, 'ifb')}, concat('0', leftPad(hex(${rising}), 16, '0')), ''), ${mixed})`
+}
+
 /** The keys that order values as pandas does. Among mixed values, numbers come first. */
 export function sortKeys(expr: Expr, descending = false, missingFirst = false): SortKey[] {
-  const key = { expr, descending, missingFirst }
-  if (expr.kind === 'deferred' && !expr.settled) return [key]
-  if (expr.dtype.kind !== 'mixed') return [key]
-  return [
-    { expr: isPresent(expr), descending: !missingFirst },
-    { expr: numberIn(expr), descending, missingFirst: descending },
-    key,
-  ]
+  const isKnown = expr.kind !== 'deferred' || expr.settled
+  const isPlain = isKnown && expr.dtype.kind !== 'mixed'
+  const key = isPlain ? expr : derive(expr, (values) => (values.dtype.kind === 'mixed' ? sortable(values) : values))
+  return [{ expr: key, descending, missingFirst }]
 }

@@ -18,7 +18,7 @@ import { labelText } from '../scalars.ts'
 import type { DType } from '../value.ts'
 import { cast, converted } from './cast.ts'
 import { isWeak } from './compare.ts'
-import { allOf, choose, FALSE, isMissing, isPresent, not, orElse, type Probe } from './logic.ts'
+import { allOf, anyOf, choose, FALSE, isMissing, isPresent, not, orElse, type Probe } from './logic.ts'
 import { isIn } from './tables.ts'
 
 /** `value` in the column's own dtype, and the rows where that would lose something. */
@@ -101,13 +101,14 @@ function put(
     const wide = widened(dtype, value)
     return merge(cast(column, wide), cast(value, wide))
   }
-  // Plain numbers cannot hold `pd.NA`, and pandas judges that by the whole of `value`.
-  const mayBringNA = !strict && isNumeric(dtype) && !isMasked(dtype) && isMasked(value.dtype) && value.nullable
-  const bringsNA = () => mayBringNA && probe(isMissing(value)) && probe(condition)
-  if (narrow?.loses === FALSE && !mayBringNA) return merge(column, narrow.value)
+  // For plain numbers pandas judges the whole of `value`, even where it is not used. They cannot hold `pd.NA`.
+  const judgesWhole = !strict && isNumeric(dtype) && !isMasked(dtype) && constantOf(value) === undefined
+  const misfits =
+    narrow && judgesWhole ? anyOf([narrow.loses, isMasked(value.dtype) ? isMissing(value) : FALSE]) : FALSE
+  if (narrow?.loses === FALSE && misfits === FALSE) return merge(column, narrow.value)
   const neverWidens = dtype.kind === 'category' || (isMasked(dtype) && dtype.kind !== 'str')
   const decide = (): Expr => {
-    if (bringsNA()) return wider()
+    if (narrow && misfits !== FALSE) return probe(misfits) && probe(condition) ? wider() : merge(column, narrow.value)
     if (!probe(narrow ? allOf([condition, narrow.loses]) : condition))
       return narrow ? merge(column, narrow.value) : column
     const onlyGaps = () =>
