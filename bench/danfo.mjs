@@ -47,6 +47,8 @@ function run(library, path, variant) {
   return { seconds: (performance.now() - started) / 1000, ...JSON.parse(String(output).trim().split('\n').at(-1)) }
 }
 
+const fastest = (repeats, once) => Array.from({ length: repeats }, once).sort((a, b) => a.seconds - b.seconds)[0]
+
 const [first = '1000000', path, variant] = process.argv.slice(2)
 if (path) {
   const result = await script(await import(first), path, variant === 'With a sort')
@@ -58,9 +60,15 @@ if (path) {
     const file = join(folder, 'events.csv')
     const { sql } = await import('clickframe')
     sql(EVENTS(Number(first))).to_csv(file, { index: false })
-    for (const variant of ['With no large sort', 'With a sort']) {
+    for (const [variant, repeats] of [
+      ['With no large sort', 3],
+      ['With a sort', 1],
+    ]) {
       const runs = Object.fromEntries(
-        ['clickframe/danfo', 'danfojs-node'].map((library) => [library, run(library, file, variant)]),
+        ['clickframe/danfo', 'danfojs-node'].map((library) => [
+          library,
+          fastest(repeats, () => run(library, file, variant)),
+        ]),
       )
       const [ours, theirs] = Object.values(runs)
       deepStrictEqual(ours.result, theirs.result)
