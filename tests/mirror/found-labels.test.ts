@@ -59,6 +59,7 @@ twins(
   df['f'].astype('float32').fillna(df['v'] / 10 + 0.3)
   d = df.iloc[[1]].set_index('f')[['v']].T; d['n'] = 1; d
   df['a'].astype('str').str.split(',').str.get(0).repeat(2)
+  df.astype({'c': 'category'}).groupby('c')[['v']].sum().join(df[['f']])
   pd.Series([90, None], dtype='timedelta64[ms]')
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series(['x', None], dtype='category')})
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series([1.5, 2, 3])})`,

@@ -254,8 +254,10 @@ export function mergeFrames(left: Frame, right: Frame, options: MergeOptions): F
   )
   const [fromLeft, fromRight] = [sideOf(relation, 'left'), sideOf(relation, 'right')]
   const merged = leftKeys.map((key, i) =>
-    left_index && right_index && kind === 'right'
-      ? fromRight(rightKeys[i].expr)
+    left_index && right_index && (kind === 'left' || kind === 'right')
+      ? kind === 'left'
+        ? fromLeft(key.expr)
+        : fromRight(rightKeys[i].expr)
       : mergedKey(relation, key.expr, rightKeys[i].expr),
   )
   const sides = [orderIn(relation, 'left', left.rows), orderIn(relation, 'right', right.rows)]
