@@ -247,10 +247,19 @@ export const DELIBERATE = {
     applies: (difference) =>
       /pandas has .*(Freq: |freq=').*, we have /s.test(difference) && printsAlike(difference, /Freq: \S+|freq=[^)]*/g),
   },
+  'spread of a constant or of huge values': {
+    page: 'A correlation with a constant is always NaN',
+    applies: (difference, { step, source }) => {
+      const theirs = /pandas has \{"float":"?([^",]*).*, we have null$/.exec(difference)?.[1]
+      if (theirs === undefined || !/\.(corr|cov)\(/.test(step)) return false
+      return Math.abs(theirs) < 1e-15 || (theirs.endsWith('inf') && source.includes('e+300'))
+    },
+  },
   'narrow labels in a range': {
     page: '`set_index` keeps a narrow integer dtype',
     applies: (difference, { step }) =>
-      step.includes('set_index') && /\.index\[0\]\.dtype: pandas has "int64", we have "int(8|16|32)"/.test(difference),
+      (step === '' || step.includes('set_index')) &&
+      /\.index\[0\]\.dtype: pandas has "int64", we have "int(8|16|32)"/.test(difference),
   },
   'large integers in combine_first': {
     page: '`combine_first` does not round integers past 2^53',

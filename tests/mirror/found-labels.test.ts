@@ -60,6 +60,8 @@ twins(
   d = df.iloc[[1]].set_index('f')[['v']].T; d['n'] = 1; d
   df['a'].astype('str').str.split(',').str.get(0).repeat(2)
   df.astype({'c': 'category'}).groupby('c')[['v']].sum().join(df[['f']])
+  d = df.rename(columns={'v': 7}); pd.concat([d[['f']], d[['t', 'f']]])
+  d = df.rename(columns={'v': 7}); pd.concat([d[['t', 'f']], d[['f']]])
   pd.Series([90, None], dtype='timedelta64[ms]')
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series(['x', None], dtype='category')})
   pd.DataFrame({'a': pd.Series([1, 2]), 'b': pd.Series([1.5, 2, 3])})`,

@@ -118,8 +118,11 @@ export function concatRows(frames: readonly Frame[], options: Stacking = {}): Fr
       exprs.some((expr, i) => !expr && frames[i].columns.length > 0),
     ),
   }))
+  const addsLabels = columns.length > frames[0].columns.length
   const model = frames.find((frame) => frame.columns.length > 0) ?? frames[0]
-  const header = frames.every((frame) => sameColumnLabels(frame, model)) ? model.header : commonHeader(frames)
+  const header = frames.every((frame) => sameColumnLabels(frame, model))
+    ? model.header
+    : (addsLabels ? appendedHeader : commonHeader)(frames)
   const names = model.header.names.map(
     (_, i) =>
       commonName(frames.filter((frame) => frame.columns.length > 0).map((frame) => frame.header.names[i] ?? null)) ??
