@@ -52,7 +52,9 @@ export const DELIBERATE = {
     page: 'their last digits can differ',
     applies: (difference, { step }) =>
       /to_csv|astype\('str'\)|: 'str'/.test(step) &&
-      alikeAfter(difference, (text) => text.replace(/\d+\.\d{12,}/g, (number) => Number(number).toPrecision(11))),
+      alikeAfter(difference, (text) =>
+        text.replace(/\d+\.\d{12,}/g, (number) => String(Number(Number(number).toPrecision(11)))),
+      ),
   },
   'steps that tell last digits apart': {
     page: 'a step that compares, ranks or rounds them can then differ too',
@@ -255,6 +257,11 @@ export const DELIBERATE = {
       return Math.abs(theirs) < 1e-15 || (theirs.endsWith('inf') && source.includes('e+300'))
     },
   },
+  'equal repeated columns under each other': {
+    page: '`concat` takes repeated column labels whenever all frames have the same',
+    applies: (_, { expected, actual, step }) =>
+      /concat.*join='inner'/.test(step) && expected.error === 'InvalidIndexError' && !actual.error,
+  },
   'narrow labels in a range': {
     page: '`set_index` keeps a narrow integer dtype',
     applies: (difference, { step }) =>
@@ -265,7 +272,7 @@ export const DELIBERATE = {
     page: '`combine_first` does not round integers past 2^53',
     applies: (difference, { step }) =>
       step.includes('combine_first') &&
-      Math.abs(/\.int: pandas has .*, we have "(-?\d+)"/.exec(difference)?.[1]) > 2 ** 53,
+      Math.abs(/\.int: pandas has .*, we have "(-?\d+)"/.exec(difference)?.[1]) >= 2 ** 53,
   },
   'order of repeated missing labels': {
     page: 'a missing label sorts last',
