@@ -20,15 +20,12 @@ export const PROGRAMS = {
   sandbox: './src/agent/program.ts',
 }
 
-/** Every script needs these, and as 150 modules they take longer to load than the engine does. */
-export const INLINED = ['apache-arrow', 'flatbuffers', 'json-with-bigint', 'tslib', 'hyparquet']
-
 export function bundle(input, folder) {
   return build({
     cwd: root,
     input,
     platform: 'node',
-    external: (name) => /^[^./\0]/.test(name) && !INLINED.includes(name.split('/')[0]),
+    external: /^[^./]/,
     output: { dir: folder, format: 'esm', sourcemap: true, sourcemapExcludeSources: true },
   })
 }

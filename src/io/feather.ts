@@ -17,6 +17,7 @@ import { toChunks, toTable } from '../runtime/arrow.ts'
 import { performOn } from '../runtime/execute.ts'
 import { held, queryTable } from '../runtime/look.ts'
 import { runNow, type Task } from '../runtime/task.ts'
+import { inOwnClasses } from './arrow-copies.ts'
 import { gapsOf, hasGaps, isContainer } from './arrow-gaps.ts'
 import {
   arrowField,
@@ -164,7 +165,7 @@ export function readFeather(input: OneInput, options: TypedOptions = {}): Frame 
 
 /** Copies an Arrow table. One from another copy of the library works too. */
 export function fromArrow(table: arrow.Table): Frame {
-  const { schema, batches, numRows } = table
+  const { schema, batches, numRows } = inOwnClasses(table)
   if (schema.fields.length === 0) return frameOfVectors([])
   const file = withPlainNames('<Arrow table>', schema, batches)
   const listed = (position: number) => [

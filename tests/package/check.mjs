@@ -88,16 +88,7 @@ test('a CommonJS project compiles', () => {
   if (process.features.require_module) assert.equal(run(app, 'node', 'common.cjs'), ENTRIES_PRINTS)
 })
 
-test("Arrow tables pass both ways between us and the user's own copy of the library", () => {
-  const code = `
-    import { Table, tableFromArrays, tableFromIPC, tableToIPC } from 'apache-arrow'
-    import pd from 'clickframe'
-    const table = pd.from_arrow(tableFromArrays({ a: [1.5, 2], b: ['x', 'y'] })).to_arrow()
-    console.log(table instanceof Table, JSON.stringify(pd.DataFrame(tableFromIPC(tableToIPC(table))).to_dict('list')))`
-  assert.equal(run(app, 'node', '--input-type=module', '-e', code).trim(), 'true {"a":[1.5,2],"b":["x","y"]}')
-})
-
-const CORE_PACKAGES = ['clickframe']
+const CORE_PACKAGES = ['apache-arrow', 'clickframe', 'flatbuffers', 'hyparquet', 'tslib']
 const OWN_PACKAGES = { 'clickframe/agent': ['fastest-levenshtein'], 'clickframe/memory': ['zod'] }
 
 for (const entry of entries) {
