@@ -163,8 +163,6 @@ export interface Source {
   readonly settings?: Settings
   /** It can test a PREWHERE before decoding its other fields. */
   readonly skipsRows?: boolean
-  /** Each field is read by itself, nearly as quickly as from memory. */
-  readonly isQuick?: boolean
   /** Settings under which rows arrive in their order, in one stream. */
   readonly inOrder?: Settings
   /** Further settings for a query that sorts all of its rows. */

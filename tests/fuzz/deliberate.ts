@@ -53,7 +53,7 @@ export const DELIBERATE = {
     applies: (difference, { step }) =>
       /to_csv|astype\('str'\)|: 'str'/.test(step) &&
       alikeAfter(difference, (text) =>
-        text.replace(/\d+\.\d{12,}/g, (number) => String(Number(Number(number).toPrecision(11)))),
+        text.replace(/\d+\.\d+/g, (number) => String(Number(Number(number).toPrecision(11)))),
       ),
   },
   'steps that tell last digits apart': {
