@@ -1,4 +1,5 @@
 // Turns a list of integer choices into a well-typed chain, by asking our own library what each frame holds.
+
 import fc from 'fast-check'
 import pd, { np } from '../../src/index.ts'
 import { python } from '../harness/fixtures.ts'

@@ -132,9 +132,9 @@ export const DELIBERATE = {
       (step.includes('.map({') && /^r?mod not implemented/.test(expected.message ?? '')),
   },
   'nullable numbers side by side': {
-    page: '`T` and `stack` of nullable and plain numbers',
+    page: '`T`, `stack` and running values along rows give a nullable dtype',
     applies: (difference, { step }) =>
-      /\.(T|stack)\b/.test(step) &&
+      /\.(T|stack)\b|axis=1\)/.test(step) &&
       (/\.dtype: pandas has "object", we have "(U?Int|Float)/.test(difference) || isWithin(difference, 0)),
   },
   'nullable labels in Parquet': {
@@ -171,6 +171,21 @@ export const DELIBERATE = {
     applies: (difference, { expected }) =>
       (results(expected).some((result) => result?.index?.length > 1) && printsAlike(difference, /nan|NaN/g)) ||
       printsAlike(difference, /(?<=\(.*)(nan|NaT|<NA>)(?=.*\))/g),
+  },
+  'NumPy on nullable values': {
+    page: '`np.where` and `np.select` keep nullable dtypes',
+    applies: (difference, { expected, actual, step }) =>
+      /np\.(where|select)/.test(step) &&
+      (/\.dtype: .* we have "(U?Int|Float)/.test(difference) ||
+        isWithin(difference, 0) ||
+        (/in condlist|NA is ambiguous/.test(expected.message ?? '') && !actual.error)),
+  },
+  'filling text with a number': {
+    page: 'A `fill_value` that a column of text cannot hold',
+    applies: (_, { expected, actual, step }) =>
+      /reindex.*fill_value/.test(step) &&
+      /^Invalid value '0' for dtype 'str/.test(expected.message ?? '') &&
+      [undefined, 'TypeError'].includes(actual.error),
   },
   'negative zero': {
     page: 'A zero may differ in its sign',

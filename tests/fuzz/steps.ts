@@ -12,6 +12,8 @@
 //   await, .async     are left out of the pandas code, in which .collect() is .copy()
 //   py ==> ts         a callback that twin.ts cannot write (in CALLBACKS only)
 
+import { MORE_LOOKS, MORE_STEPS } from './more-steps.ts'
+
 const lines = (text) => text.trim().split(/\s*\n\s*/)
 const words = (text) => text.split(' ')
 
@@ -176,7 +178,7 @@ export const PARTS = {
 }
 
 /** Each gives the next frame, or changes the current one. */
-export const STEPS = lines(`
+export const STEPS = lines(`${MORE_STEPS}
   @[$mask]
   @[$mask]
   @[$mask]
@@ -281,7 +283,7 @@ export const STEPS = lines(`
   @.resample(<<'MS'|'YE'|'QE'>>, on=$time)[[$num]].<<sum|mean|count|max|first>>()`)
 
 /** Each gives a result that is compared, and the chain goes on from the same frame. */
-export const LOOKS = lines(`
+export const LOOKS = lines(`${MORE_LOOKS}
   len(@)
   @.<<shape|empty|index|columns|count()|nunique()|to_csv()|to_string()>>
   @.head(2).to_dict('list')

@@ -89,8 +89,8 @@ class Translator {
   dict() {
     const entries = this.list('}', () => [this.expression(), this.take(':') && this.expression()])
     // A plain object would put whole numbers first, in their own order.
-    if (entries.length > 1 && entries.some(([key]) => /^\d+$/.test(key)))
-      return `new Map([${entries.map((entry) => `[${entry.join(', ')}]`).join(', ')}])`
+    const isPlainKey = ([key]) => /^['"]/.test(key) || (entries.length === 1 && /^\d+$/.test(key))
+    if (!entries.every(isPlainKey)) return `new Map([${entries.map((entry) => `[${entry.join(', ')}]`).join(', ')}])`
     return `{ ${entries.map((entry) => entry.join(': ')).join(', ')} }`
   }
 
@@ -102,6 +102,7 @@ class Translator {
       this.next()
       return keywords.push(`${name}: ${this.expression()}`)
     })
+    if (callee === 'list') return positional[0]
     if (callee === 'len') return `${positional[0]}.length`
     if (keywords.length > 0) positional.push(`{ ${keywords.join(', ')} }`)
     return `${callee}(${positional.join(', ')})`
