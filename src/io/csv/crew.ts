@@ -64,8 +64,10 @@ export class Crew {
       if (this.#guesses.has(stretch)) return this.#guesses.get(stretch)
       const next = claim(stretches)
       if (next === stretch) return undefined
-      if (next !== undefined) this.#guesses.set(next, this.parser.guess(bounds[next], bounds[next + 1]))
-      if (next !== undefined) deadline = performance.now() + PATIENCE_MS
+      if (next !== undefined) {
+        this.#guesses.set(next, this.parser.guess(bounds[next], bounds[next + 1]))
+        deadline = performance.now() + PATIENCE_MS
+      }
       const ms = next === undefined ? 1 : 0
       yield* errand<unknown>({ now: () => Atomics.wait(replies, 0, replied, ms), later: () => setTimeout(ms) })
     }

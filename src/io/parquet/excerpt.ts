@@ -1,11 +1,12 @@
 // Some row groups of a Parquet file as a file of their own. The engine cannot skip to a row, so it would decode all before them.
+
 import { closeSync, openSync, writeSync } from 'node:fs'
 import { ScratchFile, type StableFile } from '../../engine/files.ts'
 import { CHUNK, FILE, METADATA, ROW_GROUP, TAIL_BYTES } from './footer.ts'
-import { encodeStruct, i64, itemsAt, Kind, list, numberAt, type Struct, structAt, ThriftReader } from './thrift.ts'
+import { endingOf, MAGIC } from './plain.ts'
+import { i64, itemsAt, Kind, list, numberAt, type Struct, structAt, ThriftReader } from './thrift.ts'
 
 const MAX_COPIED_BYTES = 2 ** 28
-const MAGIC = Buffer.from('PAR1')
 
 export interface Excerpt {
   readonly file: StableFile
@@ -42,12 +43,8 @@ function write(from: StableFile, to: string, footer: Struct, groups: Struct[], r
       for (const id of CHUNK.indexes) chunk.delete(id)
       for (const id of METADATA.bloomFilter) structAt(chunk, CHUNK.metadata).delete(id)
     }
-    const encoded = encodeStruct(
-      new Map(footer).set(FILE.rowGroups, list(Kind.struct, groups)).set(FILE.rows, i64(rowCount)),
-    )
-    const length = Buffer.alloc(4)
-    length.writeUInt32LE(encoded.length)
-    put(Buffer.concat([encoded, length, MAGIC]), from.size)
+    const kept = new Map(footer).set(FILE.rowGroups, list(Kind.struct, groups)).set(FILE.rows, i64(rowCount))
+    put(endingOf(kept), from.size)
   } finally {
     closeSync(descriptor)
   }

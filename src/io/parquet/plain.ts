@@ -1,13 +1,21 @@
 // Parquet at its plainest, which several threads can write at once: no compression, and one page for each chunk.
 import { closeSync, openSync, writevSync } from 'node:fs'
-import { encodeStruct, fields, i32, i64, Kind, list, struct, text, varint } from './thrift.ts'
+import { encodeStruct, fields, i32, i64, Kind, list, type Struct, struct, text, varint } from './thrift.ts'
 
 const TYPES = { int32: 1, int64: 2, float64: 5, text: 6 }
 export type Physical = keyof typeof TYPES
 
 // From parquet.thrift, as are the ids of the fields.
 const [DATA_PAGE, PLAIN, RLE, OPTIONAL, UNCOMPRESSED] = [0, 0, 3, 1, 0]
-const MAGIC = Buffer.from('PAR1')
+export const MAGIC = Buffer.from('PAR1')
+
+/** The last bytes of a file: its footer, that one's length, and the magic word. */
+export function endingOf(footer: Struct): Buffer {
+  const encoded = encodeStruct(footer)
+  const length = Buffer.alloc(4)
+  length.writeUInt32LE(encoded.length)
+  return Buffer.concat([encoded, length, MAGIC])
+}
 
 /** The pieces of a page. `present` has a bit for each row, unless all are, and `values` leaves out those that are not. */
 export function plainPage(rows: number, present: Uint8Array | undefined, values: Uint8Array): Uint8Array[] {
@@ -90,10 +98,6 @@ export function endFile(
     ...columns.map(({ name, type }) => fields({ 1: i32(TYPES[type]), 3: i32(OPTIONAL), 4: text(name) })),
   ]
   const total = i64(groups.reduce((sum, { rows }) => sum + rows, 0))
-  const footer = encodeStruct(
-    fields({ 1: i32(1), 2: list(Kind.struct, schema), 3: total, 4: list(Kind.struct, described) }),
-  )
-  const length = Buffer.alloc(4)
-  length.writeUInt32LE(footer.length)
-  writeAt(path, 'r+', [footer, length, MAGIC], Number(Atomics.exchange(end, 0, -(2n ** 62n))))
+  const footer = fields({ 1: i32(1), 2: list(Kind.struct, schema), 3: total, 4: list(Kind.struct, described) })
+  writeAt(path, 'r+', [endingOf(footer)], Number(Atomics.exchange(end, 0, -(2n ** 62n))))
 }
